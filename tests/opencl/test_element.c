@@ -199,16 +199,18 @@ static double *gated_run(rig *r, size_t elements, const double *gate, bool *fuse
 
 static void a_gate_skips_only_shut_elements(void **state)
 {
-    enum { N = 301 };
-    double gate[N] = {0};
+    rig *r = *state;
+    /* Enough that a GPU's work-groups each take several turns. */
+    size_t count = r->emulated ? 5003 : 600011;
+    double *gate = rig_allocate(r, count, sizeof *gate);
     bool fused;
-    const double *u = gated_run(*state, N, gate, &fused);
-    for (size_t i = 0; i < 2 * (size_t)N; i++)
+    const double *u = gated_run(r, count, gate, &fused);
+    for (size_t i = 0; i < 2 * count; i++)
         assert_true(u[i] == !fused);
 
-    gate[3] = 1, gate[150] = -0.5, gate[N - 1] = 2;
-    u = gated_run(*state, N, gate, &fused);
-    for (size_t e = 0; e < N; e++)
+    gate[3] = 1, gate[count / 2] = -0.5, gate[count - 1] = 2;
+    u = gated_run(r, count, gate, &fused);
+    for (size_t e = 0; e < count; e++)
         assert_true(u[2 * e] == u[2 * e + 1] && (u[2 * e] == 1 || (u[2 * e] == 0 && !gate[e])));
 }
 

@@ -350,8 +350,7 @@ void emit_kernel(const emitter *e, const riffle_context *context)
     emit_layouts(e);
     emit_homes(e);
 
-    /* Each group needs a patch of the spill area, so only a few run, and they take turns. */
-    bool turns = e->group->spilled_size;
+    bool turns = e->group->most_running;
     text_add(t, turns ? "for (uint rf_group = get_group_id(0); rf_group < rf_shape.groups; "
                         "rf_group += get_num_groups(0)) {\n"
                       : "{\nconst uint rf_group = get_group_id(0);\n");

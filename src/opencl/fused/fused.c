@@ -9,10 +9,7 @@
 #include "opencl/program.h"
 #include "opencl/provider.h"
 
-enum {
-    MAX_MATRICES = 24, /* their parameters fit the 1,024 bytes that every device allows */
-    SPILLING_GROUPS_PER_UNIT = 4
-};
+enum { MAX_MATRICES = 24 }; /* their parameters fit the 1,024 bytes that every device allows */
 
 /* As rf_shapes in kernels/backend/fused.cl. */
 typedef struct {
@@ -94,8 +91,8 @@ static riffle_status add_arguments(riffle_kernel *launch, const emitter *e)
     riffle_context *context = launch->base.context;
     const element_plan *plan = e->plan;
     size_t groups = size_divide_up(plan->elements, e->group->elements), running = groups;
-    if (e->group->spilled_size)
-        running = size_min(groups, SPILLING_GROUPS_PER_UNIT * context->device.compute_units);
+    if (e->group->most_running)
+        running = size_min(groups, e->group->most_running);
 
     TRY(add_weights(launch, e->tables));
     TRY(add_table(launch, e->tables->column_count * sizeof(uint32_t), e->tables->columns));

@@ -13,7 +13,9 @@ enum {
     MAX_ELEMENTS = 128,
     CHIP_BYTES_PER_ITEM = 256, /* beyond this, local memory limits how many work-items run */
     ELEMENTS_PER_UNIT = 512,   /* enough to keep a compute unit busy for several rounds */
-    CPU_STACK_BYTES = 4 << 20  /* half of a thread's usual stack */
+    CPU_STACK_BYTES = 4 << 20, /* half of a thread's usual stack */
+    SPILLING_GROUPS_PER_UNIT = 4,
+    GATED_GROUPS_PER_UNIT = 64
 };
 
 size_t space_rows(const riffle_space *space)
@@ -178,6 +180,18 @@ static void try_two_passes(const riffle_context *context, const schedule *s, gro
     }
 }
 
+/* Each running group needs a patch of the spill area. Behind a gate most groups have nothing to do,
+ * and starting them would be most of the cost. */
+static size_t groups_per_unit(const element_plan *plan, const group_shape *group)
+{
+    if (group->spilled_size)
+        return SPILLING_GROUPS_PER_UNIT;
+    for (size_t f = 0; f < plan->field_count; f++)
+        if (plan->fields[f].flags & RIFFLE_FIELD_GATE)
+            return GATED_GROUPS_PER_UNIT;
+    return 0;
+}
+
 static void shape_for_gpu(const riffle_context *context, const schedule *s, group_shape *group)
 {
     /* Some drivers keep a little local memory for themselves. */
@@ -192,6 +206,7 @@ static void shape_for_gpu(const riffle_context *context, const schedule *s, grou
     size_t items = size_divide_up(points, size_divide_up(points, max_items));
     group->items = size_min(size_round_up(items, WARP), max_items);
     try_two_passes(context, s, group, capacity);
+    group->most_running = groups_per_unit(s->plan, group) * context->device.compute_units;
     group->spare_registers =
         group->chip_size * type_size(context->real) > CHIP_BYTES_PER_ITEM / 2 * group->items;
 }
