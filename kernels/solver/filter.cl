@@ -32,22 +32,6 @@ INLINE bool breaks_when_filtered(real parts[ORDER + 1][VARS], real f, const real
     return breaks(measures, floors);
 }
 
-/* Lowers f, by bisection, until the point keeps its bounds. */
-INLINE real strengthen(real parts[ORDER + 1][VARS], real f, const real floors[3])
-{
-    if (!breaks_when_filtered(parts, f, floors))
-        return f;
-    real safe = 0;
-    for (int i = 0; i < ITERATIONS && f - safe > FILTER_TOLERANCE; i++) {
-        real middle = 0.5 * (safe + f);
-        if (breaks_when_filtered(parts, middle, floors))
-            f = middle;
-        else
-            safe = middle;
-    }
-    return safe;
-}
-
 /* These read the kernel's arguments and the array `modes`, which functions cannot see. */
 #define FOR_MODES(k, m)                                                                            \
     FOR (k, ORDER + 1)                                                                             \

@@ -21,13 +21,26 @@ if (acted[0] != 0) {
     FOR (v, VARS)
         mean[v] /= volume;
 
-    real f = 1, factors[ORDER + 1];
-    for (int p = 0; p < WATCHED && f > 0; p++) {
+    /* Each point in turn lowers f, by bisection, until it keeps its bounds. This is one loop so
+     * that elements that run in step do not wait for each other's bisections. */
+    real f = 1, trial = 1, safe = 0, factors[ORDER + 1];
+    for (int p = 0, halvings = 0; p < WATCHED && f > 0;) {
         real parts[ORDER + 1][VARS] = {{0}};
         FOR_MODES (k, m)
             FOR (v, VARS)
                 parts[k][v] += from_modes(p, 0, m) * modes[m][v];
-        f = strengthen(parts, f, floors);
+        if (breaks_when_filtered(parts, trial, floors))
+            f = trial;
+        else
+            safe = trial;
+
+        if (safe < f && f - safe > FILTER_TOLERANCE && halvings++ < ITERATIONS) {
+            trial = 0.5 * (safe + f);
+        } else {
+            trial = f = safe;
+            safe = halvings = 0;
+            p++;
+        }
     }
     filter_factors(f, factors);
     FOR_MODES (k, m)
