@@ -194,14 +194,21 @@ void geometry_metrics(const geometry *map, const double *nodes, bool curved, dou
                   determinants);
 }
 
-/* The rounding error of a position, which grows with the element's distance from the origin. */
+/* The rounding error of a position, which grows with the element's distance from the origin. Near
+ * the origin it does not vanish, for a mesher works the position out from larger numbers. */
 static double position_noise(const geometry *map, const double *nodes)
 {
-    double largest = 0;
-    for (int corner = 0; corner < map->corner_count; corner++)
-        for (int axis = 0; axis < map->dims; axis++)
-            largest = MAX(largest, fabs(nodes[map->corner_nodes[corner] * map->dims + axis]));
-    return 32 * DBL_EPSILON * largest;
+    double largest = 0, thinnest = INFINITY;
+    for (int axis = 0; axis < map->dims; axis++) {
+        double low = INFINITY, high = -INFINITY;
+        for (int corner = 0; corner < map->corner_count; corner++) {
+            low = MIN(low, nodes[map->corner_nodes[corner] * map->dims + axis]);
+            high = MAX(high, nodes[map->corner_nodes[corner] * map->dims + axis]);
+        }
+        largest = MAX(largest, MAX(-low, high));
+        thinnest = MIN(thinnest, high - low);
+    }
+    return MAX(32 * DBL_EPSILON * largest, 1e-12 * thinnest);
 }
 
 bool geometry_affine(const geometry *map, const double *nodes, double *metric, double *determinant)

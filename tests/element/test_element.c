@@ -341,6 +341,16 @@ static void affine_elements_have_one_metric(void **state G_GNUC_UNUSED)
     }
 }
 
+static void a_meshers_rounding_leaves_a_cell_at_the_origin_affine(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(dense) points = shape_nodes(SHAPE_QUAD, 1);
+    g_autoptr(geometry) map = geometry_new(SHAPE_QUAD, 1, 2, points);
+    double nodes[] = {0, 0, 1e-3, 0, 0, 1e-3, 1e-3, 1e-3 + DBL_EPSILON}, metric[4], determinant;
+    assert_true(geometry_affine(map, nodes, metric, &determinant));
+    nodes[7] += 1e-13;
+    assert_false(geometry_affine(map, nodes, metric, &determinant));
+}
+
 static void straight_metrics_agree_with_interpolated_ones(void **state G_GNUC_UNUSED)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
@@ -414,6 +424,7 @@ int main(void)
         cmocka_unit_test(derivatives_match_differences),
         cmocka_unit_test(tensor_operators_are_sparse_and_factor),
         cmocka_unit_test(affine_elements_have_one_metric),
+        cmocka_unit_test(a_meshers_rounding_leaves_a_cell_at_the_origin_affine),
         cmocka_unit_test(straight_metrics_agree_with_interpolated_ones),
         cmocka_unit_test(curved_metrics_have_no_divergence),
         cmocka_unit_test(locating_inverts_the_map),
