@@ -2,6 +2,7 @@
  * get a cheaper block of their own only if there are enough of them to repay it. */
 #include "element/geometry.h"
 #include "solver/links.h"
+#include "solver/shocks.h"
 #include "solver/state.h"
 #include "solver/turbulence.h"
 
@@ -33,6 +34,13 @@ static void merge_small_classes(uint8_t *classes, size_t count, size_t points, b
             classes[e] = 0;
 }
 
+/* On a GPU the entropy filter takes as long as its slowest element, so it pays that again for each
+ * block, which is more than a flux kernel without boundaries saves. */
+static bool inner_block_pays(const solver *s, size_t points, bool on_halo)
+{
+    return on_halo ? points >= WORTH_OVERLAP : points >= WORTH_INNER && !shocks_filtered(s->config);
+}
+
 static uint8_t *classify(const solver *s, shape_type type)
 {
     const mesh_block *elements = &s->mesh->blocks[type];
@@ -59,7 +67,7 @@ static uint8_t *classify(const solver *s, shape_type type)
     }
 
     unsigned kept = 0;
-    if (inner == all || inner * points->rows >= (on_halo ? WORTH_OVERLAP : WORTH_INNER))
+    if (inner == all || inner_block_pays(s, inner * points->rows, on_halo))
         kept |= INNER;
     if (affine == all || affine * points->rows >= WORTH_AFFINE)
         kept |= AFFINE;
