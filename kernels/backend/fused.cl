@@ -149,9 +149,9 @@ constant RF_MASK rf_lane_bits[16] __attribute__((aligned(128))) = {
     RF_ROLLED for (uint rf_pass = 0, rf_n = rf_item; rf_pass < RF_SPAN_##s;                        \
                    rf_pass += RF_ITEMS, rf_n += RF_ITEMS) if (rf_open && rf_n < RF_SPAN_##s)
 #define RF_PLACE_POINT(s)                                                                          \
-    const uint rf_g = rf_n / RF_ROWS_##s, rf_p = rf_n % RF_ROWS_##s, rf_row = rf_p;                \
+    const uint rf_g = rf_n / RF_PITCH_##s, rf_p = rf_n % RF_PITCH_##s, rf_row = rf_p;              \
     const uint rf_e = rf_group * RF_ELEMENTS + rf_g;                                               \
-    const bool rf_here = rf_e < rf_shape.elements;
+    const bool rf_here = rf_e < rf_shape.elements && rf_p < RF_ROWS_##s;
 #define RF_PLACE_FACE_POINT(s)                                                                     \
     const uint2 rf_link = RF_LINK(s, rf_n / RF_PITCH_##s);                                         \
     const uint rf_q = rf_n % RF_PITCH_##s, rf_face = rf_link.y & 7, rf_g = rf_link.y >> 5 & 255;   \

@@ -173,6 +173,9 @@ static void long_dense_operators_match(void **state)
         stored(m, "out", volume, run);
         model_add_operator(m, RIFFLE_STAGE_APPLY, "u", "trace", 2, 1, OPERATOR_DENSE);
         model_add_operator(m, RIFFLE_STAGE_APPLY_ADD, "trace", "out", 1, 2, OPERATOR_DENSE);
+        /* A GPU pads the odd count of points, which a reduction must not see. */
+        stored(m, "total", model_space(m, 1), run);
+        model_add(m, RIFFLE_STAGE_SUM, "out", "total");
         model_check(m);
     }
 }

@@ -41,10 +41,10 @@ static void emit_sizes(const emitter *e)
         const riffle_faces *faces = e->plan->spaces[s].faces;
         text_add(t, "#define RF_ROWS_%zu %zu\n#define RF_SPAN_%zu %zu\n", s,
                  space_rows(&e->plan->spaces[s]), s, e->group->spans[s]);
+        text_add(t, "#define RF_PITCH_%zu %zu\n", s, e->group->pitches[s]);
         if (!faces)
             continue;
-        text_add(t, "#define RF_FACES_%zu %zu\n#define RF_PITCH_%zu %zu\n", s, faces->face_count, s,
-                 faces->max_face_points);
+        text_add(t, "#define RF_FACES_%zu %zu\n", s, faces->face_count);
         text_add(t, "#define RF_LINKS_%zu %zu\n#define RF_WORDS_%zu %zu\n", s,
                  face_table_links(e->group, s), s, face_table_words(e->group, s));
         text_add(t, "#define RF_PERMUTES_%zu %d\n", s, has_permutations(faces));

@@ -52,7 +52,7 @@ static void emit_terms(const emitter *e, const term *terms, size_t count)
         text_add(t, "const int rf_j = RF_SLOT(%zu, %zu) * RF_PITCH_%zu", in->space, terms->face,
                  in->space);
     else
-        text_add(t, "const int rf_j = rf_g * RF_ROWS_%zu", in->space);
+        text_add(t, "const int rf_j = rf_g * RF_PITCH_%zu", in->space);
     if (terms->dense)
         text_add(t, " + %zu + rf_m;\n", terms->columns);
     else
@@ -107,7 +107,7 @@ static void emit_reduction(const emitter *e, const plan_stage *stage)
             t,
             "RF_UNROLL_4 for (uint rf_m = 0; rf_m < RF_ROWS_%1$zu; rf_m++) RF_FOR(rf_v, %2$zu) "
             "{\nconst real rf_x = "
-            "RF_HOME(%3$zu, rf_g * RF_ROWS_%1$zu + %4$s %% RF_ROWS_%1$zu, rf_v);\n",
+            "RF_HOME(%3$zu, rf_g * RF_PITCH_%1$zu + %4$s %% RF_ROWS_%1$zu, rf_v);\n",
             s, e->plan->fields[stage->in].vars, stage->in, sum ? "rf_m" : "(rf_m + rf_g)");
     emit_variable(e, stage->out, "rf_v");
     text_add(t, " = %s(", sum ? "" : min ? "fmin" : "fmax");

@@ -11,6 +11,7 @@ enum {
     MIN_ITEMS = 64,
     MAX_ITEMS = 256,
     MAX_ELEMENTS = 128,
+    MIN_PAIRED_POINTS = 15,    /* with fewer, a point of padding idles too many work-items */
     CHIP_BYTES_PER_ITEM = 256, /* beyond this, local memory limits how many work-items run */
     ELEMENTS_PER_UNIT = 512,   /* enough to keep a compute unit busy for several rounds */
     CPU_STACK_BYTES = 4 << 20, /* half of a thread's usual stack */
@@ -85,17 +86,40 @@ static size_t largest_unplaced(const element_plan *plan, const group_shape *grou
     return best;
 }
 
+static bool feeds_dense_operator(const element_plan *plan, size_t space)
+{
+    for (const plan_stage *s = plan->stages; s < plan->stages + plan->stage_count; s++) {
+        if (!s->values || plan->fields[s->in].space != space)
+            continue;
+        size_t size = s->matrix->points * s->matrix->elements, used = 0;
+        for (size_t i = 0; i < size; i++)
+            used += s->values[i] != 0;
+        if (2 * used > size)
+            return true;
+    }
+    return false;
+}
+
+/* A GPU reads a dense operator's input two reals at a time, if each element's starts on a pair. */
+static size_t pitch_of(const element_plan *plan, const group_shape *group, size_t space)
+{
+    const riffle_space *s = &plan->spaces[space];
+    if (s->faces)
+        return s->faces->max_face_points;
+    bool paired =
+        !group->cpu && s->points >= MIN_PAIRED_POINTS && feeds_dense_operator(plan, space);
+    return paired ? size_round_up(s->points, 2) : s->points;
+}
+
 static void place_fields(const element_plan *plan, group_shape *group, size_t capacity)
 {
     for (size_t i = 0; i < plan->space_count; i++) {
         const riffle_faces *faces = plan->spaces[i].faces;
-        if (faces) {
+        if (faces)
             group->slots[i] =
                 group->cpu ? faces->face_count : most_active_faces(faces, group->elements);
-            group->spans[i] = group->slots[i] * faces->max_face_points;
-        } else {
-            group->spans[i] = group->elements / group->width * plan->spaces[i].points;
-        }
+        group->spans[i] =
+            (faces ? group->slots[i] : group->elements / group->width) * group->pitches[i];
     }
     for (size_t f = 0; f < plan->field_count; f++)
         group->homes[f].offset = SIZE_MAX;
@@ -111,32 +135,33 @@ static void place_fields(const element_plan *plan, group_shape *group, size_t ca
     }
 }
 
-/* The points that an element has work at, on average. */
-static double busy_points(const element_plan *plan, size_t space)
+/* The work-items that an element takes up in a phase, on average. */
+static double busy_points(const schedule *s, const group_shape *group, size_t p)
 {
-    const riffle_faces *faces = plan->spaces[space].faces;
-    return faces ? (double)faces->active_points / size_max(plan->elements, 1)
-                 : plan->spaces[space].points;
+    const riffle_faces *faces = s->plan->spaces[s->phases[p].space].faces;
+    return faces ? (double)faces->active_points / size_max(s->plan->elements, 1)
+                 : group->pitches[s->phases[p].space];
 }
 
-static size_t widest_phase(const schedule *s)
+static size_t widest_phase(const schedule *s, const group_shape *group)
 {
     double points = 1;
     for (size_t p = 0; p < s->phase_count; p++)
-        if (busy_points(s->plan, s->phases[p].space) > points)
-            points = busy_points(s->plan, s->phases[p].space);
+        if (busy_points(s, group, p) > points)
+            points = busy_points(s, group, p);
     return (size_t)(points + 0.5);
 }
 
 /* Small groups wait least at barriers, so take the smallest that leaves few lanes idle. */
-static size_t best_element_count(const schedule *s, size_t most, size_t max_items)
+static size_t best_element_count(const schedule *s, const group_shape *group, size_t most,
+                                 size_t max_items)
 {
-    size_t best = 1, points = widest_phase(s);
+    size_t best = 1, points = widest_phase(s, group);
     double best_cost = 0;
     for (size_t n = 1; n <= most && (n == 1 || n * points <= max_items); n++) {
         double cost = 0;
         for (size_t p = 0; p < s->phase_count; p++) {
-            size_t busy = (size_t)(n * busy_points(s->plan, s->phases[p].space) + 0.5);
+            size_t busy = (size_t)(n * busy_points(s, group, p) + 0.5);
             cost += (double)size_divide_up(busy, WARP) / n;
         }
         cost *= 1 + (double)(n * points) / (3 * MAX_ITEMS);
@@ -149,12 +174,12 @@ static size_t best_element_count(const schedule *s, size_t most, size_t max_item
 }
 
 /* For how many passes a group holds registers, times its work-items, for each element. */
-static double holding_cost(const schedule *s, size_t elements, size_t items)
+static double holding_cost(const schedule *s, const group_shape *group, size_t elements,
+                           size_t items)
 {
     size_t passes = 0;
     for (size_t p = 0; p < s->phase_count; p++)
-        passes += size_divide_up(
-            (size_t)(elements * busy_points(s->plan, s->phases[p].space) + 0.5), items);
+        passes += size_divide_up((size_t)(elements * busy_points(s, group, p) + 0.5), items);
     return (double)(passes * items) / elements;
 }
 
@@ -163,10 +188,11 @@ static double holding_cost(const schedule *s, size_t elements, size_t items)
 static void try_two_passes(const riffle_context *context, const schedule *s, group_shape *group,
                            size_t capacity)
 {
-    size_t before = group->elements, elements = (size_t)2 * MIN_ITEMS / widest_phase(s);
+    size_t before = group->elements, elements = (size_t)2 * MIN_ITEMS / widest_phase(s, group);
     if (!elements || context->device.max_group < MIN_ITEMS ||
         s->plan->elements < ELEMENTS_PER_UNIT * context->device.compute_units ||
-        holding_cost(s, elements, MIN_ITEMS) > 0.8 * holding_cost(s, before, group->items))
+        holding_cost(s, group, elements, MIN_ITEMS) >
+            0.8 * holding_cost(s, group, before, group->items))
         return;
 
     group->elements = elements;
@@ -199,10 +225,10 @@ static void shape_for_gpu(const riffle_context *context, const schedule *s, grou
     size_t max_items = size_min(context->device.max_group, MAX_ITEMS);
     group->width = 1;
     for (size_t most = MAX_ELEMENTS; most; most = group->spilled_size ? group->elements - 1 : 0) {
-        group->elements = best_element_count(s, most, max_items);
+        group->elements = best_element_count(s, group, most, max_items);
         place_fields(s->plan, group, capacity);
     }
-    size_t points = group->elements * widest_phase(s);
+    size_t points = group->elements * widest_phase(s, group);
     size_t items = size_divide_up(points, size_divide_up(points, max_items));
     group->items = size_min(size_round_up(items, WARP), max_items);
     try_two_passes(context, s, group, capacity);
@@ -230,11 +256,14 @@ riffle_status group_shape_create(riffle_context *context, const schedule *s, gro
 {
     const element_plan *plan = s->plan;
     TRY(memory_allocate(context, plan->space_count, sizeof *group->slots, &group->slots));
+    TRY(memory_allocate(context, plan->space_count, sizeof *group->pitches, &group->pitches));
     TRY(memory_allocate(context, plan->space_count, sizeof *group->spans, &group->spans));
     TRY(memory_allocate(context, plan->field_count, sizeof *group->homes, &group->homes));
     find_lifetimes(s, group);
 
     group->cpu = context->is_cpu;
+    for (size_t i = 0; i < plan->space_count; i++)
+        group->pitches[i] = pitch_of(plan, group, i);
     (group->cpu ? shape_for_cpu : shape_for_gpu)(context, s, group);
     if (group->spilled_size > (group->cpu ? 0 : 2 * group->chip_size))
         return context_decline(context, "an element's temporaries (%zu bytes) do not fit on chip",
@@ -245,6 +274,7 @@ riffle_status group_shape_create(riffle_context *context, const schedule *s, gro
 void group_shape_free(group_shape *group)
 {
     free(group->slots);
+    free(group->pitches);
     free(group->spans);
     free(group->homes);
 }

@@ -24,6 +24,7 @@ typedef struct {
     bool spare_registers;           /* local memory lets few groups run, so each can have plenty */
     size_t most_running;            /* if set, so many work-groups take the groups in turns */
     size_t *slots;                  /* by face space: the most faces that a group works on */
+    size_t *pitches;                /* by space: from one element, or face, to the next on chip */
     size_t *spans;                  /* by space: the reals that one variable takes on chip */
     field_home *homes;              /* by field */
     size_t chip_size, spilled_size; /* in reals */
