@@ -6,7 +6,7 @@
 
 /* Shorter rows gain nothing: their input stays in the first cache, and the core overlaps their
  * loops with the bodies. */
-enum { MIN_TILED_WIDTH = 21, MAX_TILE_ROWS = 8 };
+enum { MIN_TILED_WIDTH = 15, MAX_TILE_ROWS = 8 };
 
 typedef struct {
     size_t rows, vars;
