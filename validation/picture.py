@@ -8,10 +8,13 @@ example:
 
 import argparse
 import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import vtu
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.tri import Triangulation
 from PIL import Image  # comes with Matplotlib
@@ -27,6 +30,18 @@ FIELDS = {
     "vorticity": ("Vorticity", "RdBu_r"),
     "vorticity-magnitude": ("Vorticity", "inferno"),
 }
+
+
+@dataclass(frozen=True)
+class View:
+    """What to draw. The command line's options of the same names say what these mean."""
+
+    field: str
+    window: Sequence[float] | None = None
+    range: Sequence[float] | None = None
+    normal: str = "z"
+    at: float | None = None
+    colours: str | None = None
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -57,18 +72,18 @@ def values_of(grid: vtu.Grid, field: str, normal: int) -> np.ndarray:
     return array[:, 0] if array.shape[1] == 1 else np.linalg.norm(array, axis=1)
 
 
-def visible_triangles(grid: vtu.Grid, options: argparse.Namespace) -> np.ndarray:
+def visible_triangles(grid: vtu.Grid, view: View) -> np.ndarray:
     """As [triangle][corner][right, up, value]."""
-    normal = AXES.index(options.normal)
-    values = values_of(grid, options.field, normal)
+    normal = AXES.index(view.normal)
+    values = values_of(grid, view.field, normal)
     if grid.is_solid:
         middle = grid.points[:, normal].min() + np.ptp(grid.points[:, normal]) / 2
-        found = vtu.section(grid, values, normal, middle if options.at is None else options.at)
+        found = vtu.section(grid, values, normal, middle if view.at is None else view.at)
     else:
         found = vtu.triangles(grid, values)
     found = np.delete(found, normal, axis=2)
-    if options.window:
-        low, high = options.window[::2], options.window[1::2]
+    if view.window:
+        low, high = view.window[::2], view.window[1::2]
         places = found[..., :2]
         found = found[((places.max(axis=1) > low) & (places.min(axis=1) < high)).all(axis=1)]
     if not len(found) or not np.ptp(found[..., :2], axis=(0, 1)).all():
@@ -84,46 +99,53 @@ def colour_range(values: np.ndarray, signed: bool) -> tuple[float, float]:
     return np.percentile(values, 0.1), np.percentile(values, 99.9)
 
 
-def draw(found: np.ndarray, time: float, options: argparse.Namespace) -> None:
-    x, y, values = found.reshape(-1, 3).T
-    left, right, bottom, top = options.window or (x.min(), x.max(), y.min(), y.max())
-    low, high = options.range or colour_range(values, options.field == "vorticity")
-    height = 10 * (top - bottom) / (right - left)
-
-    figure = Figure(figsize=(10, height))
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(left, right), ylim=(bottom, top), facecolor="0.25")
+def shade(axes: Axes, grid: vtu.Grid, view: View, bare: bool = False) -> None:
+    x, y, values = visible_triangles(grid, view).reshape(-1, 3).T
+    left, right, bottom, top = view.window or (x.min(), x.max(), y.min(), y.max())
+    low, high = view.range or colour_range(values, view.field == "vorticity")
+    axes.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", facecolor="0.25")
     # Shading blends colours, not values, so a fine export looks best.
     shading = axes.tripcolor(
         Triangulation(x, y, np.arange(len(x)).reshape(-1, 3)),
         values,
         shading="gouraud",
-        cmap=options.colours or FIELDS[options.field][1],
+        cmap=view.colours or FIELDS[view.field][1],
         vmin=low,
         vmax=high,
     )
-    if options.bare:
+    if bare:
         axes.set_axis_off()
-        figure.savefig(options.picture, dpi=options.width / 10, facecolor="0.25")
         return
-    across, up = (axis for axis in AXES if axis != options.normal)
-    axes.set(xlabel=across, ylabel=up, title=f"{options.field.replace('-', ' ')} at t = {time:g}")
-    figure.colorbar(shading, cax=axes.inset_axes((1.015, 0, 0.02, 1)))
-    figure.savefig(options.picture, dpi=options.width / 11.5, bbox_inches="tight")
+    across, up = (axis for axis in AXES if axis != view.normal)
+    axes.set(xlabel=across, ylabel=up, title=f"{view.field.replace('-', ' ')} at t = {grid.time:g}")
+    axes.figure.colorbar(shading, cax=axes.inset_axes((1.015, 0, 0.02, 1)))
+
+
+def draw(options: argparse.Namespace) -> None:
+    view = View(
+        options.field, options.window, options.range, options.normal, options.at, options.colours
+    )
+    figure = Figure()
+    axes = figure.add_axes((0, 0, 1, 1))
+    shade(axes, vtu.read(options.source), view, options.bare)
+    figure.set_size_inches(10, 10 * axes.get_data_ratio())
+    if options.bare:
+        figure.savefig(options.picture, dpi=options.width / 10, facecolor="0.25")
+    else:
+        figure.savefig(options.picture, dpi=options.width / 11.5, bbox_inches="tight")
+    shrink(options.picture)
 
 
 def shrink(path: Path) -> None:
-    """A colour map has only 256 colours, and with a palette the file is far smaller."""
-    image = Image.open(path).convert("RGB")
-    image.quantize(method=Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
+    """A colour map has only 256 colours, and with a palette a PNG file is far smaller."""
+    if path.suffix == ".png":
+        image = Image.open(path).convert("RGB")
+        image.quantize(method=Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
 
 
 def main() -> None:
-    options = parse_arguments()
     try:
-        grid = vtu.read(options.source)
-        draw(visible_triangles(grid, options), grid.time, options)
-        if options.picture.suffix == ".png":
-            shrink(options.picture)
+        draw(parse_arguments())
     except (OSError, ValueError) as error:
         sys.exit(f"picture.py: {error}")
 
