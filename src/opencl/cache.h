@@ -13,6 +13,11 @@ typedef struct {
 cache_key cache_key_start(const riffle_context *context, const char *kind);
 cache_key cache_key_mix(cache_key key, const void *bytes, size_t size);
 
+static inline bool cache_key_equal(cache_key a, cache_key b)
+{
+    return a.low == b.low && a.high == b.high;
+}
+
 /* Returns the entry, which the caller frees, or NULL if it is missing or damaged. */
 void *cache_load(const riffle_context *context, cache_key key, size_t *size);
 void cache_store(const riffle_context *context, cache_key key, const void *bytes, size_t size);

@@ -26,6 +26,7 @@ static void context_release(void *self)
     if (context->join)
         clReleaseKernel(context->join);
     programs_release(context);
+    free(context->choices);
     gemm_release(context);
     if (context->cl)
         clReleaseContext(context->cl);

@@ -95,7 +95,7 @@ riffle_status program_build(riffle_context *context, const char *name, const tex
     cache_key key = cache_key_mix(cache_key_start(context, "program"), all.data, all.length);
     key = cache_key_mix(key, text_string(source), source->length);
     for (program *p = context->programs; p; p = p->next)
-        if (p->key.low == key.low && p->key.high == key.high) {
+        if (cache_key_equal(p->key, key)) {
             *out = p->cl;
             return RIFFLE_OK;
         }

@@ -20,6 +20,11 @@ static const struct {
 } product_providers[] = {{"generated", generated_product_create, GEMM_GENERATED},
                          {"clblast", clblast_product_create, GEMM_CLBLAST}};
 
+typedef struct product_choice {
+    cache_key key;
+    size_t provider;
+} product_choice;
+
 riffle_status element_create(riffle_context *context, const riffle_element_desc *desc,
                              riffle_kernel **out)
 {
@@ -124,19 +129,20 @@ static riffle_status choice_key(riffle_context *context, const riffle_product_de
     return RIFFLE_OK;
 }
 
-/* Finds the fastest provider for a constant operator: from the cache, or else by trial. */
-static riffle_status product_choose(riffle_context *context, const riffle_product_desc *d,
-                                    size_t *best)
+static bool choice_load(const riffle_context *context, cache_key key, size_t *provider)
 {
-    cache_key key;
     size_t size;
-    TRY(choice_key(context, d, &key));
     AUTO_FREE char *name = cache_load(context, key, &size);
-    for (*best = 0; name && *best < COUNT(product_providers); ++*best)
-        if (size == strlen(product_providers[*best].name) &&
-            !memcmp(name, product_providers[*best].name, size))
-            return RIFFLE_OK;
+    for (*provider = 0; name && *provider < COUNT(product_providers); ++*provider)
+        if (size == strlen(product_providers[*provider].name) &&
+            !memcmp(name, product_providers[*provider].name, size))
+            return true;
+    return false;
+}
 
+static riffle_status choice_make(riffle_context *context, const riffle_product_desc *d,
+                                 cache_key key, size_t *best)
+{
     /* Trials run beside queued work, so they must not share its scratch memory. */
     buffer *scratch = context->scratch;
     context->scratch = NULL;
@@ -146,6 +152,26 @@ static riffle_status product_choose(riffle_context *context, const riffle_produc
     TRY(status);
 
     cache_store(context, key, product_providers[*best].name, strlen(product_providers[*best].name));
+    return RIFFLE_OK;
+}
+
+/* Finds the fastest provider for a constant operator. The context keeps the answer, so that like
+ * products round alike even without a cache, where a second trial could end otherwise. */
+static riffle_status product_choose(riffle_context *context, const riffle_product_desc *d,
+                                    size_t *best)
+{
+    cache_key key;
+    TRY(choice_key(context, d, &key));
+    for (size_t i = 0; i < context->choice_count; i++)
+        if (cache_key_equal(context->choices[i].key, key)) {
+            *best = context->choices[i].provider;
+            return RIFFLE_OK;
+        }
+
+    if (!choice_load(context, key, best))
+        TRY(choice_make(context, d, key, best));
+    TRY(memory_grow(context, context->choice_count, sizeof *context->choices, &context->choices));
+    context->choices[context->choice_count++] = (product_choice){key, *best};
     return RIFFLE_OK;
 }
 

@@ -137,6 +137,29 @@ static void rivals_leave_one_whole_entry(void **state)
     assert_int_equal(only_file_find(*state, path).st_ino, stored);
 }
 
+/* A second trial would store its choice again. */
+static void a_context_times_a_product_once(void **state)
+{
+    char folder[128], options[256];
+    snprintf(folder, sizeof folder, "%s/a", (char *)*state);
+    snprintf(options, sizeof options, "cache=%s", folder);
+    rig *r = rig_open(RIFFLE_SINGLE, false, options);
+    riffle_product_desc desc = {.size = sizeof desc,
+                                .a = rig_constant(r, 1, 1, 1, (double[]){3}),
+                                .b = rig_matrix(r, 1, 1, 1, NULL),
+                                .c = rig_matrix(r, 1, 1, 1, NULL),
+                                .alpha = 1};
+    riffle_kernel *kernel;
+    assert_ok(r, r->api->product_create(r->context, &desc, &kernel));
+    rig_own_kernel(r, kernel);
+    assert_int_equal(nftw(folder, entry_remove, 8, FTW_DEPTH | FTW_PHYS), 0);
+
+    assert_ok(r, r->api->product_create(r->context, &desc, &kernel));
+    rig_own_kernel(r, kernel);
+    assert_int_not_equal(access(folder, F_OK), 0);
+    rig_close(r);
+}
+
 static void only_dumps_need_a_folder_that_can_be_written(void **state)
 {
     char path[256];
@@ -173,6 +196,7 @@ int main(void)
         test_in_folder(processes_fill_empty_caches_together),
         test_in_folder(the_cache_is_reused_and_survives_damage),
         test_in_folder(rivals_leave_one_whole_entry),
+        test_in_folder(a_context_times_a_product_once),
         test_in_folder(only_dumps_need_a_folder_that_can_be_written),
         test_in_folder(each_source_is_dumped_once_and_indented),
     };
@@ -180,5 +204,6 @@ int main(void)
     /* The environment would override the options under test. */
     unsetenv("RIFFLE_CACHE");
     unsetenv("RIFFLE_DUMP");
+    unsetenv("RIFFLE_GEMM");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
