@@ -220,7 +220,7 @@ static riffle_status build(const request *r, const riffle_code *code, const walk
     source_add_library(&t, "elementwise.cl");
     source_add_user(&t, &code->prelude, code);
     add_signature(&t, r);
-    text_add(&t, "{\nRF_FOR_BATCHES(rf_batch, rf_count) {\n");
+    text_add(&t, "{\nRF_FOR_SHARE {\n");
     add_loads(&t, r);
     add_stores(&t, r);
     text_add(&t, "    }\n}\n");
