@@ -120,14 +120,24 @@ void shocks_add_owned_bound(const draft *d)
     recipe_body(r, "bound", "bound, ghost_bound", "bound[0] = fmin(bound[0], ghost_bound[0]);");
 }
 
-/* The filter watches the solution points, and then the face points. */
+static bool face_points_are_solution_points(const reference *ref)
+{
+    int weights = 0;
+    for (int i = 0; i < ref->trace->rows * ref->trace->cols; i++)
+        weights += ref->trace->values[i] != 0;
+    return weights == ref->trace->rows;
+}
+
+/* The filter watches the solution points, and then the face points. A second visit to a point could
+ * lower the strength again, so face points that are all solution points are left out. */
 static dense *to_watched_points(const reference *ref)
 {
     int n = ref->points->count;
-    dense *op = dense_new(n + ref->trace->rows, n);
+    int on_faces = face_points_are_solution_points(ref) ? 0 : ref->trace->rows;
+    dense *op = dense_new(n + on_faces, n);
     for (int p = 0; p < n; p++)
         DENSE_AT(op, p, p) = 1;
-    memcpy(DENSE_ROW(op, n), ref->trace->values, sizeof(double) * ref->trace->rows * n);
+    memcpy(DENSE_ROW(op, n), ref->trace->values, sizeof(double) * on_faces * n);
     return op;
 }
 

@@ -1,4 +1,4 @@
-/* Sod's shock tube against its exact solution (Toro 2009, chapter 4). */
+/* Shock capturing, mostly on Sod's tube against its exact solution (Toro 2009, chapter 4). */
 #include "config/choices.h"
 #include "support/cases.h"
 
@@ -62,6 +62,24 @@ static void the_entropy_filter_captures_the_waves(void **state G_GNUC_UNUSED)
     assert_sharp("");
 }
 
+/* The figure is PyFR 3.1's. A filter that visits the face points a second time gives 44.126. */
+static void the_filter_visits_lobatto_points_once(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box = case_from_sample(
+        "euler-vortex", "solver/order=2\nsolver/shock-capturing=entropy-filter\n"
+                        "solver-interfaces/riemann-solver=rusanov\n"
+                        "solver-elements-quad/soln-pts=gauss-legendre-lobatto\n"
+                        "solver-interfaces-line/flux-pts=gauss-legendre-lobatto\n"
+                        "solver-time-integrator/scheme=tvd-rk3\n"
+                        "solver-time-integrator/tend=0.125\nsolver-time-integrator/dt=0.015625\n"
+                        "-soln-ics\nsoln-ics/s=(0.5 + 0.5*tanh(50*(x*x + 2*y*y + x*y - 17)))\n"
+                        "soln-ics/rho=1 - 0.875*%(s)s\nsoln-ics/p=1 - 0.9*%(s)s\n"
+                        "soln-ics/u=0.3\nsoln-ics/v=-0.2\n"
+                        "soln-plugin-integrate/nsteps=8\nsoln-plugin-integrate/int-square=rho*rho");
+    case_run(box, 1);
+    assert_near(case_last(box, "vortex-error.csv", "int-square"), 44.08536200211721, 1e-9);
+}
+
 #define ARTIFICIAL                                                                                 \
     "solver/system=navier-stokes\nconstants/mu=1e-8\nconstants/Pr=0.7\n"                           \
     "solver/shock-capturing=artificial-viscosity\nsolver-artificial-viscosity/s0=0.01\n"           \
@@ -100,6 +118,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_entropy_filter_captures_the_waves),
+        cmocka_unit_test(the_filter_visits_lobatto_points_once),
         cmocka_unit_test(artificial_viscosity_captures_the_waves),
         cmocka_unit_test(both_work_across_ranks),
         cmocka_unit_test(every_riemann_solver_follows_the_waves_without_overshoot),
