@@ -154,8 +154,17 @@ static const char *key_of(const monitor_settings *options, size_t quantity)
                             : options->average.functions[quantity - means].key;
 }
 
-/* Such as "std-u" or "std-fun-upup", after `prefix`. */
-static char *deviation_name(const monitor_settings *options, const char *prefix, size_t quantity)
+/* Such as "std-u" or "std-fun-avg-upup". */
+static char *deviation_field(const monitor_settings *options, size_t quantity)
+{
+    const char *key = key_of(options, quantity);
+    return g_strconcat("std-", quantity < options->formula_count ? key + strlen("avg-") : key,
+                       NULL);
+}
+
+/* In the stats, PyFR shortens the latter to "std-fun-upup". Both follow `prefix`. */
+static char *deviation_statistic(const monitor_settings *options, const char *prefix,
+                                 size_t quantity)
 {
     const char *name = strstr(key_of(options, quantity), "avg-") + strlen("avg-");
     return g_strconcat(prefix, quantity < options->formula_count ? "std-" : "std-fun-", name, NULL);
@@ -169,17 +178,16 @@ static solution_header *describe_average(const tavg *self, const double *deviati
     header->single = options->average.single;
     header->fields = g_new0(char *, self->fields + 1);
     for (size_t i = 0; i < self->fields; i++)
-        header->fields[i] = i < self->quantities
-                                ? g_strdup(key_of(options, i))
-                                : deviation_name(options, "", i - self->quantities);
+        header->fields[i] = i < self->quantities ? g_strdup(key_of(options, i))
+                                                 : deviation_field(options, i - self->quantities);
 
     g_autofree char *range = g_strdup_printf("[(%.17g, %.17g)]", self->window_start, self->latest);
     g_key_file_set_value(header->stats, "tavg", "cfg-section", options->section);
     g_key_file_set_value(header->stats, "tavg", "range", range);
     double points = (double)solver_dof_count(self->host->solver) / self->host->config->vars;
     for (size_t i = 0; i < self->quantities; i++) {
-        g_autofree char *most = deviation_name(options, "max-", i);
-        g_autofree char *mean = deviation_name(options, "avg-", i);
+        g_autofree char *most = deviation_statistic(options, "max-", i);
+        g_autofree char *mean = deviation_statistic(options, "avg-", i);
         g_key_file_set_double(header->stats, "tavg", most, deviations[self->quantities + i]);
         g_key_file_set_double(header->stats, "tavg", mean, deviations[i] / points);
     }

@@ -49,7 +49,8 @@ static void assert_description(const sandbox *box, const char *name, const char 
     g_autofree char *stored = g_key_file_get_value(stats, "tavg", "range", NULL);
     assert_string_equal(reader->header->prefix, "tavg");
     assert_string_equal(fields, "avg-x,avg-rho,avg-square,avg-high,fun-avg-variance,fun-avg-sum,"
-                                "std-x,std-rho,std-square,std-high,std-fun-variance,std-fun-sum");
+                                "std-x,std-rho,std-square,std-high,std-fun-avg-variance,"
+                                "std-fun-avg-sum");
     assert_string_equal(stored, range);
     assert_near(g_key_file_get_double(stats, "tavg", "max-std-rho", NULL), most, 1e-12);
     assert_near(g_key_file_get_double(stats, "tavg", "avg-std-rho", NULL), mean, 1e-7);
