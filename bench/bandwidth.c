@@ -130,6 +130,21 @@ static void measure_elementwise(bench *b, const char *name, const char *expressi
     measure(b, name, kernel);
 }
 
+static void measure_pointwise(bench *b)
+{
+    riffle_arg args[] = {{"x", .matrix = b->x}, {"y", RIFFLE_OUT, .matrix = b->y}};
+    riffle_pointwise_desc desc = {
+        .size = sizeof desc,
+        .points = POINTS,
+        .elements = b->elements,
+        .arg_count = COUNT(args),
+        .args = args,
+        .body = RIFFLE_SOURCE("for (int v = 0; v < 5; v++) y[v] = x[v] / (1 + x[0]);")};
+    riffle_kernel *kernel;
+    check(b, b->api->pointwise_create(b->context, &desc, &kernel));
+    measure(b, "pointwise x[v]/(1 + x[0])", kernel);
+}
+
 static void measure_reduction(bench *b, riffle_reduce_desc desc, riffle_reduce_output output)
 {
     const riffle_reduce_api *reduce = EXTENSION(b, REDUCE);
@@ -149,6 +164,7 @@ static void measure_fields(bench *b)
     measure_linear(b);
     measure_elementwise(b, "elementwise a*x", "a*x");
     measure_elementwise(b, "elementwise x*y + a*x", "x*y + a*x");
+    measure_pointwise(b);
 
     riffle_arg args[] = {{"x", .matrix = b->x}, {"y", .matrix = b->y}};
     riffle_reduce_desc desc = {

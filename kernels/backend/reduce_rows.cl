@@ -14,6 +14,22 @@ RF_TAKES_LOCAL void rf_leave(int op, rf_total value, ulong result, local rf_tota
     rf_total name[vars];                                                                           \
     RF_FOR_VARS(vars) name[rf_v] = rf_identity(op)
 
+/* Each lane keeps totals of its own, so that a row can become vector code. */
+#define RF_DECLARE_TOTALS(name, vars, op)                                                          \
+    rf_total name[vars][RF_LANES];                                                                 \
+    RF_FOR_VARS(vars)                                                                              \
+    for (int rf_lane = 0; rf_lane < RF_LANES; rf_lane++)                                           \
+    name[rf_v][rf_lane] = rf_identity(op)
+#define RF_ACCUMULATE(name, op, value)                                                             \
+    name[rf_v][rf_lane] = rf_combine(op, name[rf_v][rf_lane], value)
+#define RF_LEAVE_TOTALS(name, vars, op, first)                                                     \
+    RF_FOR_VARS(vars)                                                                              \
+    {                                                                                              \
+        for (int rf_lane = 1; rf_lane < RF_LANES; rf_lane++)                                       \
+            name[rf_v][0] = rf_combine(op, name[rf_v][0], name[rf_v][rf_lane]);                    \
+        rf_leave(op, name[rf_v][0], (first) + rf_v, rf_shared, rf_partials);                       \
+    }
+
 /* A row is one point of RF_LANES neighbouring elements. The cursor steps from row to row without
  * dividing. */
 typedef struct {
@@ -24,9 +40,8 @@ typedef struct {
 static rf_cursor rf_cursor_start(ulong rows, uint points)
 {
     const ulong row = RF_BEGIN(rows, 1);
-    const rf_cursor cursor = {
-        row, RF_END(rows), row / points, RF_STRIDE / points, row % points, RF_STRIDE % points,
-        points};
+    const rf_cursor cursor = {row,          RF_END(rows),       row / points, RF_STRIDE / points,
+                              row % points, RF_STRIDE % points, points};
     return cursor;
 }
 
@@ -55,7 +70,17 @@ static ulong rf_cursor_element(const rf_cursor *cursor)
     return RF_FLAT ? 0 : cursor->block * RF_LANES;
 }
 
-/* The elements of the cursor's row, which leaves out the padding of the last lanes. */
-#define RF_FOR_LANES(cursor)                                                                       \
-    for (ulong rf_p = rf_cursor_point(cursor), rf_e = rf_cursor_element(cursor), rf_lane = 0;      \
-         rf_lane < RF_LANES && (RF_LANES == 1 || rf_e < rf_elements); rf_lane++, rf_e++)
+/* How many of a row's lanes hold elements, and not padding. */
+static uint rf_cursor_lanes(const rf_cursor *cursor, ulong elements)
+{
+    return RF_LANES == 1 ? 1 : min((ulong)RF_LANES, elements - rf_cursor_element(cursor));
+}
+
+static ulong rf_cursor_item(const rf_cursor *cursor)
+{
+    return cursor->row * RF_LANES;
+}
+
+#define RF_PLACE_LANE(cursor)                                                                      \
+    const ulong rf_p = rf_cursor_point(cursor), rf_e = rf_cursor_element(cursor) + rf_lane;        \
+    const ulong rf_item = rf_cursor_item(cursor) + rf_lane

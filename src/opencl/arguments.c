@@ -158,25 +158,38 @@ static void entry_add(text *t, const argument *arg, const char *p, const char *v
         text_add(t, "RF_AT(rf_m%zu, %s, %s, %s)", arg->index, p, v, e);
 }
 
-/* Adds a statement for each variable, which moves it to or from the body's array. */
-static void moves_add(text *t, const argument *arg, bool load)
+/* Only from such plain addresses can a CPU's compiler tell that lanes lie side by side. */
+static bool is_at_item(const arguments *a, const argument *arg)
+{
+    return a->context->lanes > 1 && arg->given.scope == RIFFLE_EACH && !arg->given.view &&
+           !arg->extra.row && (!arg->values || matrix_is_dense(arg->values));
+}
+
+static void own_entry_add(text *t, const arguments *a, const argument *arg, const char *v)
 {
     riffle_scope scope = arg->given.scope;
     const char *p = arg->extra.row ? arg->extra.row : scope == RIFFLE_PER_ELEMENT ? "0" : "rf_p";
-    const char *e = scope == RIFFLE_PER_POINT ? "0" : "rf_e";
+    if (is_at_item(a, arg))
+        text_add(t, "RF_VIA(rf_m%zu, rf_m%zu_offset + rf_item, %s)", arg->index, arg->index, v);
+    else
+        entry_add(t, arg, p, v, scope == RIFFLE_PER_POINT ? "0" : "rf_e");
+}
 
+/* Adds a statement for each variable, which moves it to or from the body's array. */
+static void moves_add(text *t, const arguments *a, const argument *arg, bool load)
+{
     if (arg->extra.optional)
         text_add(t, "if (RF_PRESENT(rf_m%zu)) {\n", arg->index);
     for (size_t var = 0; var < arg->extra.vars; var++) {
         char v[24];
         snprintf(v, sizeof v, "%zu", var);
         if (!load)
-            entry_add(t, arg, p, v, e);
+            own_entry_add(t, a, arg, v);
         text_add(t, "%s%s", load ? "" : " = ", arg->given.name);
         source_add_subscripts(t, var, arg->extra.vars, arg->given.groups);
         if (load) {
             text_add(t, " = ");
-            entry_add(t, arg, p, v, e);
+            own_entry_add(t, a, arg, v);
         }
         text_add(t, ";\n");
     }
@@ -194,7 +207,7 @@ void arguments_add_loads(text *t, const arguments *a)
         source_add_dimensions(t, arg.extra.vars, arg.given.groups);
         text_add(t, arg.given.access == RIFFLE_OUT || arg.extra.optional ? " = {0};\n" : ";\n");
         if (arg.given.access != RIFFLE_OUT)
-            moves_add(t, &arg, true);
+            moves_add(t, a, &arg, true);
     }
 
     for (size_t i = 0; i < a->count; i++) {
@@ -218,6 +231,6 @@ void arguments_add_stores(text *t, const arguments *a)
     for (size_t i = 0; i < a->count; i++) {
         argument arg = argument_at(a, i);
         if (is_array(&arg) && arg.given.access != RIFFLE_IN)
-            moves_add(t, &arg, false);
+            moves_add(t, a, &arg, false);
     }
 }

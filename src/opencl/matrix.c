@@ -89,6 +89,11 @@ bool matrix_same_entries(const riffle_matrix *a, const riffle_matrix *b)
            a->first_lane == b->first_lane;
 }
 
+bool matrix_is_dense(const riffle_matrix *matrix)
+{
+    return matrix->block_points == matrix->points && matrix->first_lane == 0;
+}
+
 bool matrix_has_whole_lanes(const riffle_matrix *matrix)
 {
     return !matrix->first_lane &&

@@ -4,6 +4,10 @@
 #include "opencl/program.h"
 #include "opencl/source.h"
 
+/* A CPU's work-item loops over many entries. With one each, PoCL would give every work-item of a
+ * group its own copy of a body's arrays, which overflows the cache or the stack. */
+enum { CPU_RUN = 128 };
+
 static void kernel_write(text *t, const riffle_pointwise_desc *desc, const arguments *a,
                          const riffle_faces *faces)
 {
@@ -16,13 +20,17 @@ static void kernel_write(text *t, const riffle_pointwise_desc *desc, const argum
     arguments_add_parameters(t, a);
     text_add(t, ")\n{\n");
 
-    text_add(t, "const ulong rf_p = RF_POINT(get_global_id(0), %zu);\n", desc->points);
-    text_add(t, "const ulong rf_e = RF_ELEMENT(get_global_id(0), %zu);\n", desc->points);
-    text_add(t, "if (rf_e >= rf_elements)\nreturn;\n");
+    text_add(t,
+             "for (uint rf_k = 0; rf_k < %1$d; rf_k++) {\n"
+             "const ulong rf_item = get_global_id(0) * %1$d + rf_k;\n",
+             a->context->is_cpu ? CPU_RUN : 1);
+    text_add(t, "const ulong rf_p = RF_POINT(rf_item, %zu);\n", desc->points);
+    text_add(t, "const ulong rf_e = RF_ELEMENT(rf_item, %zu);\n", desc->points);
+    text_add(t, "if (rf_e >= rf_elements)\ncontinue;\n");
     if (faces)
         text_add(t,
                  "const int rf_face = rf_points[rf_p].face;\n"
-                 "if (rf_links[rf_e * %zu + rf_face].offset < 0)\nreturn;\n",
+                 "if (rf_links[rf_e * %zu + rf_face].offset < 0)\ncontinue;\n",
                  faces->face_count);
 
     arguments_add_loads(t, a);
@@ -30,7 +38,7 @@ static void kernel_write(text *t, const riffle_pointwise_desc *desc, const argum
     source_add_user(t, &desc->body, &desc->code);
     text_add(t, "}\n");
     arguments_add_stores(t, a);
-    text_add(t, "}\n");
+    text_add(t, "}\n}\n");
 }
 
 riffle_status pointwise_build(riffle_context *context, const riffle_pointwise_desc *desc,
@@ -54,7 +62,11 @@ riffle_status pointwise_build(riffle_context *context, const riffle_pointwise_de
         launch_add_buffer(kernel, faces->point_buffer);
     }
     arguments_pass(kernel, &a);
-    TRY(launch_set_items(kernel, size_round_up(desc->elements, context->lanes) * desc->points));
+    size_t items = size_round_up(desc->elements, context->lanes) * desc->points;
+    if (context->is_cpu)
+        TRY(launch_set_size(kernel, 1, (size_t[]){size_divide_up(items, CPU_RUN)}, (size_t[]){1}));
+    else
+        TRY(launch_set_items(kernel, items));
     *out = object_keep(kernel);
     return RIFFLE_OK;
 }

@@ -184,8 +184,8 @@ static void each_source_is_dumped_once_and_indented(void **state)
     FILE *file = fopen(path, "r");
     assert_true(fread(source, 1, sizeof source - 1, file) > 0);
     fclose(file);
-    assert_non_null(
-        strstr(source, "\n        if (x[0] > 0) {\n            x[0] *= 2;\n        }\n"));
+    assert_non_null(strstr(
+        source, "\n            if (x[0] > 0) {\n                x[0] *= 2;\n            }\n"));
 }
 
 #define test_in_folder(test) cmocka_unit_test_setup_teardown(test, folder_make, folder_remove)

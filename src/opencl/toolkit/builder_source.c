@@ -7,7 +7,7 @@ static void add_opening(text *t, const arguments *args)
 {
     text_add(t, "ulong rf_object_count");
     arguments_add_parameters(t, args);
-    text_add(t, ")\n{\nconst ulong rf_p = 0, rf_e = get_global_id(0);\n"
+    text_add(t, ")\n{\nconst ulong rf_p = 0, rf_e = get_global_id(0), rf_item = rf_e;\n"
                 "if (rf_e >= rf_object_count)\nreturn;\nconst long i = rf_e;\n");
 }
 

@@ -179,15 +179,15 @@ static void add_accumulation(text *t, const request *r, size_t n)
     } else {
         text_add(t, "const rf_total rf_value = %s[rf_v];\n", o->name);
     }
-    text_add(t, "rf_total%zu[rf_v] = rf_combine(%s, rf_total%zu[rf_v], rf_value);\n}\n", n,
-             op_names[o->op], n);
+    text_add(t, "RF_ACCUMULATE(rf_total%zu, %s, rf_value);\n}\n", n, op_names[o->op]);
 }
 
-/* Adds the entries of the cursor's row to the totals, and moves on. */
-static void add_row(text *t, const request *r)
+/* Adds the first `lanes` entries of the cursor's row to the totals, and moves on. */
+static void add_row(text *t, const request *r, const char *lanes)
 {
     const riffle_reduce_desc *desc = &r->desc;
-    text_add(t, "RF_FOR_LANES(&rf_at) {\n");
+    text_add(t, "for (uint rf_lane = 0; rf_lane < %s; rf_lane++) {\nRF_PLACE_LANE(&rf_at);\n",
+             lanes);
     arguments_add_loads(t, &r->args);
     for (const riffle_reduce_output *o = desc->outputs; o < desc->outputs + desc->output_count; o++)
         if (!o->expression)
@@ -210,7 +210,7 @@ static void add_kernel(text *t, const request *r)
     arguments_add_parameters(t, &r->args);
     text_add(t, ")\n{\nlocal rf_total rf_shared[RF_GROUP];\n");
     for (size_t n = 0; n < desc->output_count; n++)
-        text_add(t, "RF_DECLARE(rf_total%zu, %zu, %s);\n", n, output_vars(&desc->outputs[n]),
+        text_add(t, "RF_DECLARE_TOTALS(rf_total%zu, %zu, %s);\n", n, output_vars(&desc->outputs[n]),
                  op_names[desc->outputs[n].op]);
 
     /* A whole batch has no branches between its loads, so they overlap. */
@@ -218,18 +218,22 @@ static void add_kernel(text *t, const request *r)
     if (r->walk.batch > 1) {
         text_add(t, "while (rf_cursor_has(&rf_at, RF_BATCH)) {\n"
                     "RF_UNROLL for (int rf_k = 0; rf_k < RF_BATCH; rf_k++) {\n");
-        add_row(t, r);
+        add_row(t, r, "1");
         text_add(t, "}\n}\n");
     }
+    if (r->context->lanes > 1) {
+        text_add(t, "while (rf_cursor_has(&rf_at, 1) && "
+                    "rf_cursor_lanes(&rf_at, rf_elements) == RF_LANES) {\n");
+        add_row(t, r, "RF_LANES");
+        text_add(t, "}\n");
+    }
     text_add(t, "while (rf_cursor_has(&rf_at, 1)) {\n");
-    add_row(t, r);
+    add_row(t, r, "rf_cursor_lanes(&rf_at, rf_elements)");
     text_add(t, "}\n");
 
     for (size_t n = 0, first = 0; n < desc->output_count; first += output_vars(&desc->outputs[n++]))
-        text_add(t,
-                 "RF_FOR_VARS(%zu) {\nrf_leave(%s, rf_total%zu[rf_v], %zu + rf_v, rf_shared, "
-                 "rf_partials);\n}\n",
-                 output_vars(&desc->outputs[n]), op_names[desc->outputs[n].op], n, first);
+        text_add(t, "RF_LEAVE_TOTALS(rf_total%zu, %zu, %s, %zu)\n", n,
+                 output_vars(&desc->outputs[n]), op_names[desc->outputs[n].op], first);
     text_add(t, "}\n");
 }
 

@@ -70,11 +70,6 @@ bool matrix_is_linear(const riffle_matrix *matrix)
     return matrix->points == 1 || matrix->base.context->lanes == 1;
 }
 
-bool matrix_is_dense(const riffle_matrix *matrix)
-{
-    return matrix->block_points == matrix->points && matrix->first_lane == 0;
-}
-
 size_t matrix_item_count(const riffle_matrix *matrix)
 {
     return matrix->points * matrix->vars * matrix->elements;

@@ -24,8 +24,6 @@ riffle_status walk_set_size(riffle_kernel *launch, const walk *w, size_t layers)
 
 /* Whether item i of the host's order is the ith in memory. */
 bool matrix_is_linear(const riffle_matrix *matrix);
-/* Whether each variable fills a run of memory that starts at the first lane. */
-bool matrix_is_dense(const riffle_matrix *matrix);
 size_t matrix_item_count(const riffle_matrix *matrix);
 
 #endif
