@@ -9,19 +9,26 @@
     ((RF_ELEMENT(j, rf_points) * rf_vars + get_global_id(1)) * rf_points + RF_POINT(j, rf_points))
 #define RF_OPERAND(m, j) m##_data[m##_offset + get_global_id(1) * m##_stride + (j)]
 #else
-#define RF_INDEX(j) (rf_first + (long)(j) * rf_step)
+#define RF_INDEX(j) (rf_first + (long)(j)*rf_step)
 #define RF_OPERAND(m, j) RF_ITEM(m, RF_INDEX(j) + m##_shift, rf_points, rf_vars)
 #endif
 
 /* A CPU takes the last block of lanes, which may hold padding, in a loop of its own. The test would
  * keep the main loop from becoming vector code. */
 #if RF_DENSE && RF_LANES > 1
-#define RF_LAST_BLOCK (rf_elements / RF_LANES * RF_LANES * rf_points)
+static ulong rf_within_part(ulong item, int last, ulong points, ulong elements)
+{
+    const ulong last_block = elements / RF_LANES * RF_LANES * points;
+    return last ? max(item, last_block) : min(item, last_block);
+}
 #define RF_FOR_SHARE                                                                               \
-    RF_UNROLL for (int rf_last = 0; rf_last < 2; rf_last++)                                        \
-        for (ulong rf_batch = max(RF_SHARE_BEGIN(rf_count), rf_last ? RF_LAST_BLOCK : 0),          \
-                   rf_end = min(RF_SHARE_END(rf_count), rf_last ? rf_count : RF_LAST_BLOCK);       \
-             rf_batch < rf_end; rf_batch++)
+    RF_UNROLL for (int rf_last = 0; rf_last < 2;                                                   \
+                   rf_last++) for (ulong rf_batch =                                                \
+                                       rf_within_part(RF_SHARE_BEGIN(rf_count), rf_last,           \
+                                                      rf_points, rf_elements),                     \
+                                   rf_end = rf_within_part(RF_SHARE_END(rf_count), rf_last,        \
+                                                           rf_points, rf_elements);                \
+                                   rf_batch < rf_end; rf_batch++)
 #define RF_IS_PADDING(j) (rf_last && (j) % RF_LANES >= rf_elements % RF_LANES)
 #else
 #define RF_FOR_SHARE RF_FOR_BATCHES(rf_batch, rf_count)

@@ -38,11 +38,11 @@ static void check(rig *r, trial t)
         m[n] = (t.framed ? framed_matrix : rig_matrix)(r, t.points, t.vars, t.elements, data[n]);
     }
     riffle_operand operands[] = {{"x", m[0], .offset = t.x_offset},
-                                 {"y", m[1], .expression = "a*x + TWICE(y)"},
+                                 {"y", m[1], .expression = "max*x + TWICE(y)"},
                                  {"z", m[2], "y + i", .offset = t.z_offset},
-                                 {"a", .value = 9}};
+                                 {"max", .value = 9}}; /* hides a built-in function */
     riffle_kernel *kernel = make(r, LENGTH(operands), operands, t.indices.step ? &t.indices : NULL);
-    assert_ok(r, r->api->kernel_bind(kernel, "a", 0.5));
+    assert_ok(r, r->api->kernel_bind(kernel, "max", 0.5));
     rig_run(r, kernel);
 
     riffle_stride s = t.indices.step ? t.indices : (riffle_stride){0, count, 1};
