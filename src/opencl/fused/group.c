@@ -4,6 +4,7 @@
 #include "opencl/faces.h"
 #include "opencl/matrix.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 enum {
@@ -14,7 +15,6 @@ enum {
     MIN_PAIRED_POINTS = 15,    /* with fewer, a point of padding idles too many work-items */
     CHIP_BYTES_PER_ITEM = 256, /* beyond this, local memory limits how many work-items run */
     ELEMENTS_PER_UNIT = 512,   /* enough to keep a compute unit busy for several rounds */
-    CPU_STACK_BYTES = 4 << 20, /* half of a thread's usual stack */
     SPILLING_GROUPS_PER_UNIT = 4,
     GATED_GROUPS_PER_UNIT = 64
 };
@@ -237,6 +237,17 @@ static void shape_for_gpu(const riffle_context *context, const schedule *s, grou
         group->chip_size * type_size(context->real) > CHIP_BYTES_PER_ITEM / 2 * group->items;
 }
 
+/* Half of what the driver's threads get: usually 8 MiB, but 2 under `ulimit -s unlimited`. */
+static size_t stack_share(void)
+{
+    pthread_attr_t defaults;
+    size_t bytes = 0;
+    pthread_attr_init(&defaults);
+    pthread_attr_getstacksize(&defaults, &bytes);
+    pthread_attr_destroy(&defaults);
+    return bytes / 2;
+}
+
 static void shape_for_cpu(const riffle_context *context, const schedule *s, group_shape *group)
 {
     bool vectors = s->plan->lanewise;
@@ -249,7 +260,7 @@ static void shape_for_cpu(const riffle_context *context, const schedule *s, grou
     group->items = 1;
     /* AVX-512 has 32, and narrower vector units can be counted on for 16. */
     group->registers = context->lanes * type_size(context->real) >= 64 ? 32 : 16;
-    place_fields(s->plan, group, CPU_STACK_BYTES / (group->width * type_size(context->real)));
+    place_fields(s->plan, group, stack_share() / (group->width * type_size(context->real)));
 }
 
 riffle_status group_shape_create(riffle_context *context, const schedule *s, group_shape *group)
