@@ -9,19 +9,22 @@
 #define RF_ROLLED _Pragma("nounroll")
 #define RF_FOR(i, n) RF_UNROLL for (int i = 0; i < (n); i++)
 
-/* Every parameter adds to the time of a launch, so these travel as one. */
+/* Every parameter adds to the time of a launch, so these travel as one. The prefixes keep the
+ * members safe from the macros of a prelude. */
 typedef struct {
-    uint elements, groups;
+    uint rf_elements, rf_groups;
     struct {
-        ulong offset, stride;
-        uint points, lane;
-    } layouts[RF_MATRICES];
+        ulong rf_offset, rf_stride;
+        uint rf_points, rf_lane;
+    } rf_layouts[RF_MATRICES];
 } rf_shapes;
 
 /* With the pointer m_data, this makes what RF_MATRIX would. */
 #define RF_LAYOUT(m, i)                                                                            \
-    const ulong m##_offset = rf_shape.layouts[i].offset, m##_stride = rf_shape.layouts[i].stride;  \
-    const uint m##_points = rf_shape.layouts[i].points, m##_lane = rf_shape.layouts[i].lane;
+    const ulong m##_offset = rf_shape.rf_layouts[i].rf_offset,                                     \
+                m##_stride = rf_shape.rf_layouts[i].rf_stride;                                     \
+    const uint m##_points = rf_shape.rf_layouts[i].rf_points,                                      \
+               m##_lane = rf_shape.rf_layouts[i].rf_lane;
 
 #define RF_BUFFER(m) (m##_data + m##_offset + m##_lane)
 #define RF_WRITABLE(link) ((link).y & 16)
@@ -39,7 +42,7 @@ typedef struct {
         const uint rf_first = rf_group * RF_ELEMENTS;                                              \
         bool rf_any = false;                                                                       \
         RF_FOR(rf_g, RF_ELEMENTS)                                                                  \
-        rf_any |= RF_AT(m, 0, 0, min(rf_first + rf_g, rf_shape.elements - 1)) != 0;                \
+        rf_any |= RF_AT(m, 0, 0, min(rf_first + rf_g, rf_shape.rf_elements - 1)) != 0;             \
         rf_open &= rf_any;                                                                         \
     }
 
@@ -95,7 +98,8 @@ constant RF_MASK rf_lane_bits[16] __attribute__((aligned(128))) = {
     const ulong rf_e = (ulong)rf_group * RF_ELEMENTS;
 
 #define RF_EACH_FACE(s)                                                                            \
-    RF_ROLLED for (int rf_face = 0; rf_face < RF_FACES_##s; rf_face++) if (rf_open && RF_HAS(s, rf_face))
+    RF_ROLLED for (int rf_face = 0; rf_face < RF_FACES_##s;                                        \
+                   rf_face++) if (rf_open && RF_HAS(s, rf_face))
 #define RF_EACH_FACE_POINT(s) RF_ROLLED for (int rf_q = 0; rf_q < RF_COUNT_##s(rf_face); rf_q++)
 #define RF_PLACE_FACE_POINT(s)                                                                     \
     const int rf_g = 0, rf_p = RF_FIRST_##s(rf_face) + rf_q;                                       \
@@ -151,7 +155,7 @@ constant RF_MASK rf_lane_bits[16] __attribute__((aligned(128))) = {
 #define RF_PLACE_POINT(s)                                                                          \
     const uint rf_g = rf_n / RF_PITCH_##s, rf_p = rf_n % RF_PITCH_##s, rf_row = rf_p;              \
     const uint rf_e = rf_group * RF_ELEMENTS + rf_g;                                               \
-    const bool rf_here = rf_e < rf_shape.elements && rf_p < RF_ROWS_##s;
+    const bool rf_here = rf_e < rf_shape.rf_elements && rf_p < RF_ROWS_##s;
 #define RF_PLACE_FACE_POINT(s)                                                                     \
     const uint2 rf_link = RF_LINK(s, rf_n / RF_PITCH_##s);                                         \
     const uint rf_q = rf_n % RF_PITCH_##s, rf_face = rf_link.y & 7, rf_g = rf_link.y >> 5 & 255;   \

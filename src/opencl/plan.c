@@ -130,10 +130,15 @@ static riffle_status sharing_check(riffle_context *context, const element_plan *
                                    size_t r)
 {
     const plan_field *written = &plan->fields[w], *other = &plan->fields[r];
-    if (w == r || !written->written || !(other->loaded || other->written) || !written->matrix ||
-        !other->matrix || !matrix_overlaps(written->matrix, other->matrix))
+    if (!written->written || !written->matrix || !other->matrix ||
+        !matrix_overlaps(written->matrix, other->matrix))
         return RIFFLE_OK;
 
+    if (other->flags & RIFFLE_FIELD_GATE)
+        return context_refuse(context, "field '%s' is a gate, so no stage may write its matrix",
+                              other->name);
+    if (w == r || !(other->loaded || other->written))
+        return RIFFLE_OK;
     if (!matrix_same_entries(written->matrix, other->matrix))
         return context_refuse(context, "the matrices of fields '%s' and '%s' overlap in part",
                               written->name, other->name);

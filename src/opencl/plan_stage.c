@@ -94,7 +94,8 @@ static riffle_status links_check(riffle_context *context, const element_plan *pl
         return context_refuse(context, "the space of field '%s' has no faces", field->name);
     TRY(matrix_check_reals(context, "the buffer", values, scatter));
     if (values->block_points != 1 || values->vars != 1)
-        return context_refuse(context, "the buffer must have one point and one variable");
+        return context_refuse(context, "the buffer must have one point and one variable, and "
+                                       "cannot be a slice of more points");
 
     for (size_t f = 0; f < faces->face_count; f++) {
         uint64_t end = (uint64_t)faces->max_offset[f] + field->vars * faces->face_points[f];

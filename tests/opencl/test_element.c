@@ -136,6 +136,34 @@ static void reductions_and_stored_faces_pass_over_gaps(void **state)
     }
 }
 
+static void scratch_body(model_point f, double s)
+{
+    f[1][0] = s * f[0][0];
+    f[1][1] = 0;
+}
+
+static void sum_body(model_point f, double s)
+{
+    (void)s;
+    f[0][1] += f[0][0] + f[1][0];
+}
+
+static void a_body_works_on_its_own_copies(void **state)
+{
+    for (int lanewise = 0; lanewise < 2; lanewise++) {
+        model *m = model_new(*state, 7, lanewise);
+        size_t volume = model_space(m, 3);
+        stored(m, "u", volume, 2);
+        stored(m, "fmax", volume, 2);
+        stored(m, "most", model_space(m, 1), 2);
+        model_add_body(m, "u", "fmax", "u[0] *= s; fmax[0] += u[0];", scratch_body);
+        model_add_body(m, "u, fmax", "u", "u[1] += u[0] + fmax[0];", sum_body);
+        model_add(m, RIFFLE_STAGE_MAX, "fmax", "most");
+        m->desc.code.prelude.text = "#define points 3\n#define elements 7";
+        model_check(m);
+    }
+}
+
 static void fields_may_share_a_matrix(void **state)
 {
     model *m = model_new(*state, 21, false);
@@ -215,6 +243,22 @@ static void a_gate_skips_only_shut_elements(void **state)
     u = gated_run(r, count, gate, &fused);
     for (size_t e = 0; e < count; e++)
         assert_true(u[2 * e] == u[2 * e + 1] && (u[2 * e] == 1 || (u[2 * e] == 0 && !gate[e])));
+}
+
+static void a_gate_cannot_be_written(void **state)
+{
+    rig *r = *state;
+    riffle_space space = {.points = 1};
+    riffle_matrix *m = rig_matrix(r, 1, 1, 5, NULL);
+    riffle_field fields[] = {{"gate", .matrix = m, .flags = RIFFLE_FIELD_GATE},
+                             {"twin", .matrix = m}};
+    for (size_t f = 0; f < 2; f++) {
+        riffle_stage stage = {RIFFLE_STAGE_BODY, .out = fields[f].name, .body = RIFFLE_SOURCE("")};
+        riffle_element_desc desc = {sizeof desc, "gated", 5,      1,      2,
+                                    1,           0,       &space, fields, .stages = &stage};
+        riffle_kernel *kernel;
+        assert_refused(r, r->api->element_create(r->context, &desc, &kernel), "'gate' is a gate");
+    }
 }
 
 static uint64_t allocated_bytes(rig *r)
@@ -301,10 +345,12 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_lanewise_tensor_product_scheme_matches),
         cmocka_unit_test(a_dense_scheme_with_inactive_faces_matches),
         cmocka_unit_test(reductions_and_stored_faces_pass_over_gaps),
+        cmocka_unit_test(a_body_works_on_its_own_copies),
         cmocka_unit_test(fields_may_share_a_matrix),
         cmocka_unit_test(random_chains_of_operators_match),
         cmocka_unit_test(long_dense_operators_match),
         cmocka_unit_test(a_gate_skips_only_shut_elements),
+        cmocka_unit_test(a_gate_cannot_be_written),
         cmocka_unit_test(senseless_descriptions_are_refused),
         cmocka_unit_test(senseless_faces_are_refused),
     };

@@ -86,7 +86,7 @@ static void emit_signature(const emitter *e)
             text_add(t, "global scalar *rf_buffer_%zu_data,\n", i);
     text_add(t, "const rf_shapes rf_shape");
     for (size_t i = 0; i < plan->scalar_count; i++)
-        text_add(t, ",\nconst scalar %s", plan->scalars[i].name);
+        text_add(t, ",\nconst scalar rf_scalar_%s", plan->scalars[i].name);
     text_add(t, ")\n");
 }
 
@@ -146,9 +146,7 @@ static void emit_each_variable(const emitter *e, size_t f)
 
 static void emit_declaration(const emitter *e, size_t f)
 {
-    text_add(e->out, "real %s", e->plan->fields[f].name);
-    source_add_dimensions(e->out, e->plan->fields[f].vars, e->plan->fields[f].groups);
-    text_add(e->out, ";\n");
+    text_add(e->out, "real rf_held_%s[%zu];\n", e->plan->fields[f].name, e->plan->fields[f].vars);
 }
 
 static void emit_matrix_load(const emitter *e, const phase *p, size_t f)
@@ -351,7 +349,7 @@ void emit_kernel(const emitter *e, const riffle_context *context)
     emit_homes(e);
 
     bool turns = e->group->most_running;
-    text_add(t, turns ? "for (uint rf_group = get_group_id(0); rf_group < rf_shape.groups; "
+    text_add(t, turns ? "for (uint rf_group = get_group_id(0); rf_group < rf_shape.rf_groups; "
                         "rf_group += get_num_groups(0)) {\n"
                       : "{\nconst uint rf_group = get_group_id(0);\n");
     text_add(t, "bool rf_open = true;\n");

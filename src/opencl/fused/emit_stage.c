@@ -7,18 +7,12 @@
 
 void emit_variable(const emitter *e, size_t field, const char *index, ...)
 {
-    char flat[64];
     va_list list;
     va_start(list, index);
-    vsnprintf(flat, sizeof flat, index, list);
+    char subscript[64];
+    vsnprintf(subscript, sizeof subscript, index, list);
     va_end(list);
-
-    const plan_field *f = &e->plan->fields[field];
-    if (f->groups)
-        text_add(e->out, "%s[(%s) / %zu][(%s) %% %zu]", f->name, flat, f->vars / f->groups, flat,
-                 f->vars / f->groups);
-    else
-        text_add(e->out, "%s[%s]", f->name, flat);
+    text_add(e->out, "rf_held_%s[%s]", e->plan->fields[field].name, subscript);
 }
 
 static void emit_fill(const emitter *e, size_t field, const char *value)
@@ -124,13 +118,57 @@ static bool read_after(const element_plan *plan, size_t field, const plan_stage 
     return false;
 }
 
+/* Variable rf_v of a field, as a body knows it. */
+static void emit_named_variable(const emitter *e, const plan_field *f)
+{
+    if (f->groups)
+        text_add(e->out, "%1$s[rf_v / %2$zu][rf_v %% %2$zu]", f->name, f->vars / f->groups);
+    else
+        text_add(e->out, "%s[rf_v]", f->name);
+}
+
+static void emit_copy_in(const emitter *e, plan_use use)
+{
+    const plan_field *f = &e->plan->fields[use.field];
+    text_add(e->out, "real %s", f->name);
+    source_add_dimensions(e->out, f->vars, f->groups);
+    text_add(e->out, ";\nRF_FOR(rf_v, %zu) ", f->vars);
+    emit_named_variable(e, f);
+    text_add(e->out, " = ");
+    if (use.access == RIFFLE_OUT)
+        text_add(e->out, "0");
+    else
+        emit_variable(e, use.field, "rf_v");
+    text_add(e->out, ";\n");
+}
+
+static void emit_copy_out(const emitter *e, size_t field)
+{
+    text_add(e->out, "RF_FOR(rf_v, %zu) ", e->plan->fields[field].vars);
+    emit_variable(e, field, "rf_v");
+    text_add(e->out, " = ");
+    emit_named_variable(e, &e->plan->fields[field]);
+    text_add(e->out, ";\n");
+}
+
+/* A body works on copies, as it would in a kernel of its own. The compiler removes them. */
 static void emit_body(const emitter *e, const plan_stage *stage)
 {
+    const plan_use *end = stage->uses + stage->use_count;
+    text_add(e->out, "{\n");
+    for (size_t i = 0; i < e->plan->scalar_count; i++)
+        text_add(e->out, "const scalar %1$s = rf_scalar_%1$s;\n", e->plan->scalars[i].name);
+    for (const plan_use *use = stage->uses; use < end; use++)
+        emit_copy_in(e, *use);
     text_add(e->out, "{\n");
     source_add_user(e->out, &stage->body, &e->plan->code);
     text_add(e->out, "}\n");
+    for (const plan_use *use = stage->uses; use < end; use++)
+        if (use->access != RIFFLE_IN)
+            emit_copy_out(e, use->field);
+    text_add(e->out, "}\n");
 
-    for (const plan_use *use = stage->uses; use < stage->uses + stage->use_count; use++) {
+    for (const plan_use *use = stage->uses; use < end; use++) {
         if (use->access != RIFFLE_IN && e->plan->fields[use->field].flags & RIFFLE_FIELD_OPTIONAL &&
             read_after(e->plan, use->field, stage)) {
             text_add(e->out, "if (!RF_PRESENT(rf_field_%zu)) ", use->field);
