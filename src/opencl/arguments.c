@@ -89,6 +89,16 @@ static riffle_status argument_check(const arguments *a, size_t i, const char *wh
     return shape_check(a, &arg, what);
 }
 
+/* Whether one entry's work would write what another's uses. */
+static bool entries_collide(const riffle_arg *a, const riffle_arg *b)
+{
+    return a->scope == RIFFLE_EACH && b->scope == RIFFLE_EACH && a->matrix && b->matrix &&
+           (a->access != RIFFLE_IN || b->access != RIFFLE_IN) &&
+           matrix_overlaps(a->matrix, b->matrix) &&
+           (a->matrix->first_point != b->matrix->first_point ||
+            a->matrix->first_element != b->matrix->first_element);
+}
+
 riffle_status arguments_check(const arguments *a, const char *name)
 {
     if (a->count && !a->args)
@@ -104,6 +114,10 @@ riffle_status arguments_check(const arguments *a, const char *name)
             if (!strcmp(a->args[i].name, a->args[j].name))
                 return context_refuse(a->context, "%s is given twice", what);
         TRY(argument_check(a, i, what));
+        for (size_t j = 0; j < i; j++)
+            if (entries_collide(&a->args[i], &a->args[j]))
+                return context_refuse(a->context, "%s overlaps '%s' at a shift, and one is written",
+                                      what, a->args[j].name);
     }
     return RIFFLE_OK;
 }

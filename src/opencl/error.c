@@ -95,7 +95,8 @@ static riffle_status descriptor_size(riffle_context *context, const char *what, 
     if (!given)
         return context_refuse(context, "%s is NULL", what);
     memcpy(size, given, sizeof *size);
-    if (*size < sizeof *size || *size > LARGEST)
+    /* The usual slip is the size of a pointer, which leaves room for no member. */
+    if (*size <= sizeof *size || *size > LARGEST)
         return context_refuse(context, "%s has size = %zu; set that member to the struct's sizeof",
                               what, *size);
     return RIFFLE_OK;

@@ -182,6 +182,8 @@ static void senseless_requests_are_refused(void **state)
     assert_refused(r, api->copy_create(r->context, m, low, &kernel), "5 elements");
     assert_refused(r, api->copy_create(r->context, high, low, &kernel), "overlaps");
     assert_refused(r, api->matrix_create(r->context, &(riffle_matrix_desc){0}, &out), "size = 0");
+    riffle_matrix_desc slip = {.size = sizeof(void *), .elements = 2};
+    assert_refused(r, api->matrix_create(r->context, &slip, &out), "the struct's sizeof");
 
     riffle_matrix_desc desc = {.size = sizeof desc, .elements = 1ULL << 42};
     assert_fails(r, api->matrix_create(r->context, &desc, &out), RIFFLE_ERROR_MEMORY, "available");

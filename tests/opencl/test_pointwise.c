@@ -73,9 +73,11 @@ static void columns_and_tables_are_reached_in_place(void **state)
         {"u", RIFFLE_INOUT, RIFFLE_COLUMN, .matrix = column.slice},
         {"table", RIFFLE_IN, RIFFLE_TABLE, .matrix = table.slice},
     };
-    rig_run(r, pointwise_make(
-                   r, 1, N, 2, args,
-                   "for (int i = 0; i < 4; i++) u(i, 1) = u(3 - i, 0) * table(i, 0, 1 + 1);"));
+    rig_run(
+        r,
+        pointwise_make(
+            r, 1, N, 2, args,
+            "for (int i = 0, j = 2; i < 4; i++, j--) u(i, 1) = u(3 - i, 0) * table(i, 0, j++);"));
     for (size_t e = 0; e < N; e++)
         for (size_t i = 0; i < 4; i++)
             *window_at(&column, 8 * e + 4 + i) =
@@ -189,6 +191,21 @@ static void senseless_arguments_are_refused(void **state)
     }
 }
 
+static void an_output_may_not_overlap_an_input_at_a_shift(void **state)
+{
+    rig *r = *state;
+    riffle_matrix *m = rig_matrix(r, 1, 2, 3, (double[]){1, 2, 3, 4, 5, 6});
+    riffle_arg args[] = {
+        {"x", .matrix = rig_slice(r, m, RIFFLE_ALL, RIFFLE_ALL, (riffle_range){0, 2})},
+        {"y", RIFFLE_OUT, .matrix = rig_slice(r, m, RIFFLE_ALL, RIFFLE_ALL, (riffle_range){1, 2})}};
+    riffle_kernel *kernel;
+    assert_refused(r, pointwise_try(r, 1, 2, 2, args, "", &kernel), "'y' overlaps 'x'");
+
+    args[1].matrix = rig_slice(r, m, RIFFLE_ALL, (riffle_range){1, 1}, (riffle_range){0, 2});
+    rig_run(r, pointwise_make(r, 1, 2, 2, args, "y[0] = x[0] + x[1];"));
+    assert_matrix(r, m, ((double[]){1, 3, 3, 7, 5, 6}), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +215,7 @@ int main(void)
         cmocka_unit_test(headers_nest_and_nans_survive),
         cmocka_unit_test(build_errors_cite_the_callers_lines),
         cmocka_unit_test(senseless_arguments_are_refused),
+        cmocka_unit_test(an_output_may_not_overlap_an_input_at_a_shift),
     };
     return rig_run_tests(tests, NULL) != 0;
 }
