@@ -3,6 +3,7 @@
 #include "opencl/build_log.h"
 #include "opencl/cache.h"
 #include "opencl/dump.h"
+#include "opencl/source.h"
 #include "opencl/turn.h"
 
 #include <stdlib.h>
@@ -12,7 +13,7 @@ typedef struct program {
     struct program *next;
     cache_key key;
     cl_program cl;
-    bool from_source;
+    bool worth_storing;
 } program;
 
 static cl_program binary_load(riffle_context *context, cache_key key, const char *options)
@@ -81,6 +82,14 @@ static riffle_status source_compile(riffle_context *context, const char *name, c
     return status;
 }
 
+static program *program_find(const riffle_context *context, cache_key key)
+{
+    program *p = context->programs;
+    while (p && !cache_key_equal(p->key, key))
+        p = p->next;
+    return p;
+}
+
 riffle_status program_build(riffle_context *context, const char *name, const text *source,
                             const char *options, cl_program *out)
 {
@@ -94,20 +103,22 @@ riffle_status program_build(riffle_context *context, const char *name, const tex
 
     cache_key key = cache_key_mix(cache_key_start(context, "program"), all.data, all.length);
     key = cache_key_mix(key, text_string(source), source->length);
-    for (program *p = context->programs; p; p = p->next)
-        if (cache_key_equal(p->key, key)) {
-            *out = p->cl;
-            return RIFFLE_OK;
-        }
+    /* The key cannot tell when a file has changed. */
+    bool keyed = !source_includes_files(text_string(source));
+    const program *known = keyed ? program_find(context, key) : NULL;
+    if (known) {
+        *out = known->cl;
+        return RIFFLE_OK;
+    }
 
     AUTO_FREE program *p = NULL;
     TRY(dump_source(context, name, (uint32_t)key.low, text_string(source)));
     TRY(memory_allocate(context, 1, sizeof *p, &p));
     AUTO_TURN turn mine = turn_take(context, key);
-    *p =
-        (program){.next = context->programs, .key = key, .cl = binary_load(context, key, all.data)};
-    p->from_source = !p->cl;
-    if (p->from_source)
+    *p = (program){.next = context->programs, .key = key};
+    p->cl = keyed ? binary_load(context, key, all.data) : NULL;
+    p->worth_storing = keyed && !p->cl;
+    if (!p->cl)
         TRY(source_compile(context, name, text_string(source), all.data, &p->cl));
 
     *out = p->cl;
@@ -122,7 +133,7 @@ void programs_release(riffle_context *context)
     while (context->programs) {
         program *p = context->programs;
         context->programs = p->next;
-        if (p->from_source && context->settings.cache)
+        if (p->worth_storing && context->settings.cache)
             binary_store(context, p);
         clReleaseProgram(p->cl);
         free(p);

@@ -51,15 +51,29 @@ static const char *blanks_skip(const char *at)
     return at + strspn(at, " \t");
 }
 
+/* What follows `#include` on a line, or NULL. */
+static const char *include_operand(const char *line)
+{
+    const char *at = blanks_skip(line);
+    if (*at != '#' || strncmp(at = blanks_skip(at + 1), "include", 7) != 0)
+        return NULL;
+    return blanks_skip(at + 7);
+}
+
+bool source_includes_files(const char *source)
+{
+    for (const char *line = source; line; line = strchr(line, '\n'))
+        if (include_operand(line += *line == '\n'))
+            return true;
+    return false;
+}
+
 /* The header that a line includes, if it is one of ours; and what follows its name. */
 static const riffle_source *include_parse(const char *line, const riffle_code *code,
                                           const char **rest)
 {
-    const char *at = blanks_skip(line);
-    if (!code || *at != '#' || strncmp(at = blanks_skip(at + 1), "include", 7) != 0)
-        return NULL;
-    at = blanks_skip(at + 7);
-    if (*at != '"' && *at != '<')
+    const char *at = include_operand(line);
+    if (!code || !at || (*at != '"' && *at != '<'))
         return NULL;
 
     size_t length = strcspn(++at, "\">\n");

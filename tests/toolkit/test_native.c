@@ -3,7 +3,10 @@
 #include <riffle/opencl.h>
 
 #include <CL/cl.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char source[] =
     "#include \"mirror.h\"\n"
@@ -130,7 +133,70 @@ static void native_refuses_bad_requests(void **state)
     opencl->program_destroy(program);
 }
 
+/* Its own context has no cache, since a binary need not say what its kernels take. */
+static void native_launches_must_suit_their_kernels(void **state)
+{
+    rig *r = rig_open(((rig *)*state)->precision, false, "cache=off");
+    const riffle_opencl_api *opencl = EXTENSION(OPENCL);
+    riffle_program *program;
+    riffle_program_desc source = {
+        sizeof source,
+        .source = RIFFLE_SOURCE("kernel __attribute__((reqd_work_group_size(2, 1, 1)))\n"
+                                "void fill(global real *x, long n, local int *spare)\n"
+                                "{ x[get_global_id(0)] = n * get_local_size(0); }")};
+    assert_ok(r, opencl->program_create(r->context, &source, &program));
+
+    riffle_parameter x = {.matrix = rig_matrix(r, 1, 1, 2, NULL)}, spare = {.local_bytes = 8};
+    riffle_parameter n = {.value = 7, .type = RIFFLE_INT64};
+    const struct {
+        riffle_parameter parameters[3];
+        size_t local;
+        const char *words;
+    } cases[] = {{{n, x, spare}, 2, "parameter 0 takes a matrix, but is given a scalar"},
+                 {{x, n, x}, 2, "parameter 2 takes local memory"},
+                 {{x, {.value = 7}, spare}, 2, "parameter 1 is declared as long"},
+                 {{x, n, {.local_bytes = 1 << 30}}, 2, "bytes of local memory"},
+                 {{x, n, spare}, 1, "requires work-groups of 2 by 1 by 1"}};
+    riffle_kernel *kernel;
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        riffle_launch_desc desc = {sizeof desc,        "fill", 1, {2}, {cases[i].local}, 3,
+                                   cases[i].parameters};
+        assert_refused(r, opencl->launch_create(program, &desc, &kernel), cases[i].words);
+    }
+
+    riffle_launch_desc desc = {
+        sizeof desc, "fill", 1, {2}, {0}, 3, (riffle_parameter[]){x, n, spare}};
+    assert_ok(r, opencl->launch_create(program, &desc, &kernel));
+    rig_run(r, rig_own_kernel(r, kernel));
+    assert_matrix(r, x.matrix, ((double[]){14, 14}), 0);
+    opencl->program_destroy(program);
+    rig_close(r);
+}
+
+static void native_programs_see_changes_to_files(void **state)
+{
+    rig *r = *state;
+    const riffle_opencl_api *opencl = EXTENSION(OPENCL);
+    char path[] = "/tmp/riffle-header-XXXXXX", text[200];
+    close(mkstemp(path));
+    snprintf(text, sizeof text, "#include \"%s\"\nkernel void NAME(void) {}", path);
+    const char *names[] = {"first", "second"};
+    for (size_t i = 0; i < LENGTH(names); i++) {
+        FILE *file = fopen(path, "w");
+        fprintf(file, "#define NAME %s\n", names[i]);
+        fclose(file);
+        riffle_program *program;
+        riffle_program_desc desc = {sizeof desc, .source = RIFFLE_SOURCE(text)};
+        assert_ok(r, opencl->program_create(r->context, &desc, &program));
+        assert_string_equal(opencl->program_kernel_name(program, 0), names[i]);
+        opencl->program_destroy(program);
+    }
+    remove(path);
+}
+
 SUITE(native, cmocka_unit_test(native_program_lists_its_kernels),
       cmocka_unit_test(native_launches_are_ordinary_kernels),
       cmocka_unit_test(native_handles_work_with_opencl),
-      cmocka_unit_test(native_refuses_bad_requests));
+      cmocka_unit_test(native_refuses_bad_requests),
+      cmocka_unit_test(native_launches_must_suit_their_kernels),
+      cmocka_unit_test(native_programs_see_changes_to_files));

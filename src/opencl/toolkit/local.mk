@@ -13,6 +13,7 @@ opencl_la_SOURCES += \
 	src/opencl/toolkit/random.c \
 	src/opencl/toolkit/reduce.c \
 	src/opencl/toolkit/scan.c src/opencl/toolkit/scan.h \
+	src/opencl/toolkit/signature.c src/opencl/toolkit/signature.h \
 	src/opencl/toolkit/staging.c src/opencl/toolkit/staging.h \
 	src/opencl/toolkit/toolkit.h \
 	src/opencl/toolkit/walk.c src/opencl/toolkit/walk.h

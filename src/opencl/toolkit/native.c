@@ -2,6 +2,7 @@
 #include "opencl/launch.h"
 #include "opencl/program.h"
 #include "opencl/source.h"
+#include "opencl/toolkit/signature.h"
 #include "opencl/toolkit/toolkit.h"
 
 #include <stdlib.h>
@@ -64,9 +65,13 @@ static riffle_status raw_program_create(riffle_context *context, const riffle_pr
     TRY(add_defines(context, &t, &desc));
     source_add_user(&t, &desc.source, &code);
 
+    AUTO_TEXT text options = {0};
+    text_add(&options, SIGNATURE_OPTION " %s", desc.options ? desc.options : "");
+    TRY(text_check(context, &options));
+
     AUTO_DROP riffle_program *program = NULL;
     TRY(object_create(context, sizeof *program, program_release, &program));
-    TRY(program_build(context, desc.source.file ? desc.source.file : "program", &t, desc.options,
+    TRY(program_build(context, desc.source.file ? desc.source.file : "program", &t, options.data,
                       &program->cl));
     TRY(list_kernels(context, program));
     *out = object_keep(program);
@@ -84,27 +89,6 @@ static const char *raw_kernel_name(riffle_program *program, size_t index)
 static void raw_program_destroy(riffle_program *program)
 {
     object_drop(program);
-}
-
-/* Drivers would report these only at the first run, as a bare number. */
-static riffle_status check_kernel(riffle_program *program, const riffle_launch_desc *desc)
-{
-    riffle_context *context = program->base.context;
-    cl_int result;
-    cl_kernel kernel = clCreateKernel(program->cl, desc->name ? desc->name : "", &result);
-    if (result == CL_INVALID_KERNEL_NAME)
-        return context_refuse(context, "the program has no kernel named '%s'",
-                              desc->name ? desc->name : "");
-    TRY(context_check(context, result, "clCreateKernel"));
-
-    cl_uint count;
-    result = clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
-    clReleaseKernel(kernel);
-    TRY(context_check(context, result, "clGetKernelInfo"));
-    size_t given = desc->parameters ? desc->parameter_count : 0;
-    if (given != count)
-        return context_refuse(context, "%s takes %u parameters, not %zu", desc->name, count, given);
-    return RIFFLE_OK;
 }
 
 static riffle_status add_parameter(riffle_kernel *launch, riffle_parameter p)
@@ -150,7 +134,7 @@ static riffle_status raw_launch_create(riffle_program *program, const riffle_lau
     TRY(slot_begin(context, out));
     riffle_launch_desc desc;
     TRY(descriptor_read(context, "the launch descriptor", given, &desc, sizeof desc));
-    TRY(check_kernel(program, &desc));
+    TRY(signature_check(context, program->cl, &desc));
 
     AUTO_DROP riffle_kernel *launch = NULL;
     TRY(launch_create(context, &(launch_desc){desc.name, "raw", 0, program->cl, desc.name},

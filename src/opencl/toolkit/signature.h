@@ -1,0 +1,17 @@
+/* Holds a launch of a caller's own kernel to what that kernel declares. Drivers answer such
+ * mistakes with a bare number at the first run, or with a crash. */
+#ifndef OPENCL_TOOLKIT_SIGNATURE_H
+#define OPENCL_TOOLKIT_SIGNATURE_H
+
+#include "opencl/context.h"
+
+#include <riffle/opencl.h>
+
+/* The program must be built with this option for the kinds of its parameters to be checked. */
+#define SIGNATURE_OPTION "-cl-kernel-arg-info"
+
+/* Also fills in the size of the groups, if the kernel requires one and `desc` has none. */
+riffle_status signature_check(riffle_context *context, cl_program program,
+                              riffle_launch_desc *desc);
+
+#endif
