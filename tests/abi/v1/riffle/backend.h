@@ -170,7 +170,8 @@ typedef struct {
     uint32_t flags;    /* must be 0 */
 } riffle_arg;
 
-/* Runs `body` once at each of `points` by `elements` entries. The body must not `return`. */
+/* Runs `body` once at each of `points` by `elements` entries. The body must not `return`. Its
+ * arrays are its own copies: outputs start as zero, and changes to an input are dropped. */
 typedef struct {
     size_t size;
     const char *name;
@@ -222,7 +223,7 @@ enum {
     RIFFLE_FIELD_PER_FACE = 1,  /* the matrix has a row a face; for bodies to read */
     RIFFLE_FIELD_PER_POINT = 2, /* the matrix has one column, for all elements; likewise */
     RIFFLE_FIELD_OPTIONAL = 4,  /* for bodies; with no matrix it reads as zero and drops writes */
-    RIFFLE_FIELD_GATE = 8       /* a number an element; where it is 0, the element may be skipped */
+    RIFFLE_FIELD_GATE = 8       /* a number an element, read only; 0 lets the element be skipped */
 };
 
 /* Named values on a space: a matrix of reals, or a temporary. A body on any space may read a field
@@ -249,7 +250,9 @@ typedef enum {
 
 /* An operator is a constant matrix of m by n blocks, each of out's points by in's points. It maps
  * n equal runs of in's variables to m of out's: a gradient has 3 by 1 blocks, and a divergence
- * 1 by 3. The backend finds and uses its zeros, so pass tensor-product operators whole. */
+ * 1 by 3. The backend finds and uses its zeros, so pass tensor-product operators whole.
+ * A body sees the fields that it lists, as in a pointwise kernel. Elements run in any order, so
+ * none may gather an item that another scatters in the same kernel. */
 typedef struct {
     riffle_stage_kind kind;
     const char *in, *out; /* field names; a body takes lists such as "u, flux", which may overlap */
@@ -275,8 +278,8 @@ typedef struct {
     riffle_code code;
     /* A promise that the code also works when `real` is a vector across elements: it chooses with
      * `?:`, branches only on ANY(condition), keeps conditions in the type `mask`, and keeps
-     * numbers that all elements share in the type `scalar`. CPUs then run it several times as fast.
-     */
+     * numbers that all elements share in the type `scalar`. It also runs on idle lanes, whose
+     * values mean nothing, so its loops need bounds. CPUs then run it several times as fast. */
     int lanewise;
     uint32_t reserved; /* must be 0 */
 } riffle_element_desc;

@@ -38,7 +38,7 @@ typedef struct {
     const char *name;  /* of the kernel in the program */
     size_t dimensions; /* defaults to 1 */
     size_t global[3];  /* a zero in any dimension means no work */
-    size_t local[3];   /* zeros leave the choice to the driver */
+    size_t local[3];   /* zeros leave the choice to the kernel or the driver */
     size_t parameter_count;
     const riffle_parameter *parameters;
 } riffle_launch_desc;
