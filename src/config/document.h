@@ -11,7 +11,7 @@ typedef struct document document;
 
 typedef struct {
     char *key;
-    GString *raw; /* as it is stored: before %(name)s and $NAME are replaced */
+    GString *raw; /* as it is stored: with %(name)s, and with a path's $NAME */
     char *value;  /* after, once it has been asked for */
     int line;     /* 0 for a default */
     bool used, expanding, broken, reported;

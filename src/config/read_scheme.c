@@ -99,7 +99,7 @@ static void read_antialiasing(reader *r, section *solver)
     const char *const *kinds = CHOICES("none", "flux", "surf-flux");
     const char *text = value_text(solver, "anti-alias", "none");
     g_autofree char *lower = g_ascii_strdown(text ? text : "none", -1);
-    section_set(solver, "anti-alias", lower);
+    value_tidy(solver, "anti-alias", lower);
 
     g_auto(GStrv) words = g_strsplit(lower, ",", 8);
     for (char **word = words; *word; word++) {

@@ -53,6 +53,20 @@ static size_t append_environment(GString *value, const char *at)
     return 1 + length + 2 * braced;
 }
 
+/* Paths and devices may differ on the machine of a restart. Anything else shapes the flow. */
+static bool follows_environment(const section *s, const entry *e)
+{
+    return g_str_has_prefix(s->name, "backend-") ||
+           g_strv_contains((const char *[]){"file", "basedir", "basename", NULL}, e->key);
+}
+
+static void append_escaped(GString *stored, const char *text)
+{
+    g_autoptr(GString) escaped = g_string_new(text);
+    g_string_replace(escaped, "%", "%%", 0);
+    g_string_append(stored, escaped->str);
+}
+
 static const char *expand(section *s, entry *e, int depth);
 
 /* Appends the value of the %(name)s at `at`. Returns its length, or 0 after a problem. */
@@ -96,7 +110,7 @@ static const char *expand(section *s, entry *e, int depth)
     g_autoptr(GString) stored = g_string_new(NULL);
     e->expanding = true;
     for (const char *at = e->raw->str; *at && !e->broken;) {
-        size_t taken = 0;
+        size_t taken = 0, before = value->len;
         if (g_str_has_prefix(at, "%(")) {
             taken = append_reference(s, e, value, at, depth);
             e->broken = !taken;
@@ -107,7 +121,10 @@ static const char *expand(section *s, entry *e, int depth)
             if (*at == '%' && taken == 1)
                 g_string_append_c(stored, '%');
         }
-        g_string_append_len(stored, at, (gssize)taken);
+        if (*at == '$' && !follows_environment(s, e))
+            append_escaped(stored, value->str + before);
+        else
+            g_string_append_len(stored, at, (gssize)taken);
         at += taken;
     }
     e->expanding = false;
@@ -158,9 +175,22 @@ const char *value_text(section *s, const char *key, const char *fallback)
     return text;
 }
 
+void value_tidy(section *s, const char *key, const char *plain)
+{
+    /* Without the reference, its target would be an unknown key in the stored text. */
+    const entry *e = find(s, key);
+    if (!e || !strstr(e->raw->str, "%("))
+        section_set(s, key, plain);
+}
+
+static const char *unset_hint(const char *text)
+{
+    return strchr(text, '$') ? " (that environment variable is not set)" : "";
+}
+
 static void reject(section *s, const char *key, const char *text, const char *wanted)
 {
-    const char *hint = "";
+    const char *hint = unset_hint(text);
     if (strchr(text, '\n'))
         hint = " (an indented line continues the one above)";
     else if (strpbrk(text, "#;"))
@@ -178,7 +208,7 @@ int value_choice(section *s, const char *key, const char *fallback, const char *
     int count = 0;
     for (; names[count]; count++)
         if (g_ascii_strcasecmp(text, names[count]) == 0) {
-            section_set(s, key, names[count]);
+            value_tidy(s, key, names[count]);
             return count;
         }
     g_autofree char *advice = suggest_advice(text, names, count);
@@ -230,7 +260,7 @@ int value_integer(section *s, const char *key, const char *fallback, int least, 
         return least;
     }
     g_autofree char *plain = g_strdup_printf("%d", (int)value);
-    section_set(s, key, plain);
+    value_tidy(s, key, plain);
     return (int)value;
 }
 
@@ -299,8 +329,8 @@ formula *value_formula(section *s, const char *key, const char *fallback,
     g_autoptr(GError) error = NULL;
     formula *f = text ? formula_parse(text, scope, &error) : NULL;
     if (error)
-        value_problem(s, key, "in '%.40s%s', %s", text, strlen(text) > 40 ? "..." : "",
-                      error->message);
+        value_problem(s, key, "in '%.40s%s', %s%s", text, strlen(text) > 40 ? "..." : "",
+                      error->message, unset_hint(text));
     return f;
 }
 

@@ -24,6 +24,9 @@ void value_problem(section *s, const char *key, const char *format, ...) G_GNUC_
 /* The document owns the text. NULL after a problem. */
 const char *value_text(section *s, const char *key, const char *fallback);
 
+/* Stores a key's value in the spelling that PyFR needs. */
+void value_tidy(section *s, const char *key, const char *plain);
+
 /* An index into the NULL-terminated `names`, whatever the letter case; -1 after a problem. */
 int value_choice(section *s, const char *key, const char *fallback, const char *const *names);
 
