@@ -35,7 +35,8 @@ static bool start(invocation *call, bool restart, GError **error)
         {"wall-time", 0, 0, G_OPTION_ARG_FILENAME, &wall_time,
          "Write a checkpoint and stop after this long", "[H:M:]S"},
         {"profile", 0, 0, G_OPTION_ARG_NONE, &profile, "Print each kernel's device time", NULL},
-        {"trace", 0, 0, G_OPTION_ARG_FILENAME, &trace, "Write a trace that Perfetto opens", "FILE"},
+        {"trace", 0, 0, G_OPTION_ARG_FILENAME, &trace, "Write a trace that Perfetto opens",
+         "FILE.json"},
         {"bench", 0, 0, G_OPTION_ARG_INT, &bench_steps,
          "Only time three runs of this many steps, without plugins", "STEPS"},
         {0},
@@ -44,6 +45,9 @@ static bool start(invocation *call, bool restart, GError **error)
         return false;
     if (bench_steps != G_MININT && (bench_steps < 1 || bench_steps > G_MAXINT / 2))
         return fail(error, "--bench takes a number of steps, such as 20");
+    if (trace && !g_str_has_suffix(trace, ".json"))
+        return fail(error, "--trace takes the file to write, whose name ends in .json; not '%s'",
+                    trace);
 
     run_options options = {.mesh = call->arguments[0],
                            .solution = restart ? call->arguments[1] : NULL,

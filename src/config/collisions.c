@@ -3,6 +3,7 @@
 #include "config/reader.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Of a long series, this many names are tried at each end. */
@@ -13,10 +14,18 @@ typedef struct {
     double time;
 } claim;
 
+/* Links are followed if the folder exists. */
+static char *whole_path(const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
+    g_autofree char *real = realpath(folder, NULL);
+    return real ? g_build_filename(real, name, NULL) : g_canonicalize_filename(path, NULL);
+}
+
 static bool claim_name(reader *r, GHashTable *claims, const monitor_settings *m, const char *path,
                        double time)
 {
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *whole = whole_path(path);
     const claim *earlier = g_hash_table_lookup(claims, whole);
     if (!earlier) {
         g_hash_table_insert(claims, g_steal_pointer(&whole),
@@ -47,9 +56,10 @@ static void claim_series(reader *r, GHashTable *claims, const monitor_settings *
     double start =
         m->kind == MONITOR_TAVG ? fmax(m->average.start, time->start) + m->dt_out : time->start;
     double span = floor((time->end - start) / m->dt_out + 1e-9);
-    if (!(span >= 0))
+    if (isnan(span))
         return;
-    int64_t last = (int64_t)fmin(span, 1e15);
+    /* An average that the run cuts short is named after its first output too. */
+    int64_t last = (int64_t)CLAMP(span, 0, 1e15);
     for (int64_t n = 0; n <= last; n++) {
         if (n == NAMES_TRIED)
             n = MAX(n, last - NAMES_TRIED);

@@ -11,6 +11,7 @@
 struct csv {
     const monitor_host *host;
     const char *path;
+    char *backup; /* of the rows that a restart dropped, or NULL */
     int width, time_column;
     int file; /* -1 on other ranks, and before csv_begin */
     off_t size;
@@ -129,8 +130,7 @@ static bool settle_older_file(csv *table, GError **error)
     /* A table that starts with a step's number gives the time at which that step began. */
     double limit = table->time_column ? nextafter(host->clock->t, -INFINITY) : host->clock->t;
     size_t kept = length_up_to(text, length, table->time_column, limit);
-    bool repeats = g_str_equal(host->restart->config, host->config->text);
-    if (kept < length && !repeats && !backup_copy(table->path, text, length, error))
+    if (kept < length && !(table->backup = backup_copy(table->path, text, length, error)))
         return false;
 
     table->size = (off_t)kept;
@@ -178,6 +178,9 @@ void csv_free(csv *table)
     g_ptr_array_remove(table->host->tables, table);
     if (table->file >= 0)
         close(table->file);
+    if (table->backup)
+        backup_remove_if_contained(table->backup, table->path);
+    g_free(table->backup);
     g_string_free(table->rows, true);
     g_free(table);
 }

@@ -174,20 +174,23 @@ static void *write_in_background(void *data)
     return NULL;
 }
 
-static bool is_repeat(const solution_header *older, const solution_header *newer)
+static bool is_repeat(const solution_reader *older, const solution_header *newer,
+                      const run_clock *clock)
 {
-    g_autofree char *was = g_key_file_get_value(older->stats, "tavg", "range", NULL);
+    g_autofree char *was = g_key_file_get_value(older->header->stats, "tavg", "range", NULL);
     g_autofree char *now = g_key_file_get_value(newer->stats, "tavg", "range", NULL);
-    return g_str_equal(older->config, newer->config) && g_strcmp0(was, now) == 0;
+    return g_str_equal(older->header->config, newer->config) && g_strcmp0(was, now) == 0 &&
+           fabs(older->time - clock->t) <= 2 * clock_tolerance(clock);
 }
 
 /* A restart replaces only what it is computing again. */
-static bool make_room(const char *path, const solution_header *header, GError **error)
+static bool make_room(const char *path, const solution_header *header, const run_clock *clock,
+                      GError **error)
 {
     if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return true;
     g_autoptr(solution_reader) older = solution_open(path, NULL);
-    return (older && is_repeat(older->header, header)) || backup_move(path, error);
+    return (older && is_repeat(older, header, clock)) || backup_move(path, error);
 }
 
 static bool write_as(output_series *series, const char *path, solution_header *header,
@@ -199,7 +202,8 @@ static bool write_as(output_series *series, const char *path, solution_header *h
         return false;
 
     series_describe_run(host, header);
-    bool ok = !host->restart || host->world->rank != 0 || make_room(path, header, error);
+    bool ok =
+        !host->restart || host->world->rank != 0 || make_room(path, header, host->clock, error);
     if (!comm_agree(host->world, ok, error))
         return false;
     series->writer = solution_write_begin(host->world, path, header, fields->blocks, error);

@@ -181,6 +181,20 @@ static void harmless_extras_are_accepted(void **state)
     assert_matches(config->text, "case = 100%%\n");
 }
 
+static void the_stored_text_stands_without_the_environment(void **state)
+{
+    (void)state;
+    g_setenv("RIFFLE_TEST_VALUE", "0.25", true);
+    g_autoptr(settings) config = parse(
+        WRITER "soln-ics/u=2*$RIFFLE_TEST_VALUE\nsoln-plugin-writer/basedir=$RIFFLE_TEST_VALUE\n"
+               "DEFAULT/n=2\nsolver/order=%(n)s\nsolver/a=none\nsolver/anti-alias=%(a)s\n"
+               "solver-interfaces/r=hllc\nsolver-interfaces/riemann-solver=%(r)s",
+        &plane);
+    assert_int_equal(config->order, 2);
+    assert_matches(config->text, "u = 2\\*0.25\n");
+    assert_matches(config->text, "basedir = \\$RIFFLE_TEST_VALUE\n");
+}
+
 static void files_as_people_save_them_mean_the_same(void **state)
 {
     (void)state;
@@ -278,6 +292,10 @@ static void each_mistake_is_explained(void **state)
         {WRITER "soln-plugin-writer/dt-out=1e-13", "below dt-min"},
         {WRITER "soln-plugin-writer/basename=out", "t = 0 and t = 0.25 would collide"},
         {WRITER "soln-plugin-writer/basename={t:.0f}", "would collide"},
+        {WRITER "soln-plugin-tavg/dt-out=99\nsoln-plugin-tavg/basename=out-{n}\n"
+                "soln-plugin-tavg/nsteps=1\nsoln-plugin-tavg/avg-u=u",
+         "would collide"},
+        {"soln-ics/u=$RIFFLE_TEST_UNSET", "environment variable is not set"},
         {WRITER "soln-plugin-writer-b/dt-out=1\nsoln-plugin-writer-b/basename=./out-{n}",
          "collide with the output of \\[soln-plugin-writer]"},
     };
@@ -330,6 +348,7 @@ int main(void)
         cmocka_unit_test(quadratures_are_resolved),
         cmocka_unit_test(plugins_are_read),
         cmocka_unit_test(harmless_extras_are_accepted),
+        cmocka_unit_test(the_stored_text_stands_without_the_environment),
         cmocka_unit_test(files_as_people_save_them_mean_the_same),
         cmocka_unit_test(long_lines_and_names_are_whole),
         cmocka_unit_test(all_problems_come_at_once_with_their_lines),

@@ -1,6 +1,8 @@
 /* No run loses an earlier one's results, or passes off a broken state as its own. */
 #include "support/cases.h"
 
+#include <unistd.h>
+
 #define TIME "solver-time-integrator/"
 #define RESTART "riffle restart mesh.msh "
 
@@ -81,6 +83,39 @@ static void a_branch_keeps_the_first_runs_files(void **state G_GNUC_UNUSED)
     assert_true(sandbox_difference(first, "at-1.00.pyfrs", box, "at-1.00.pyfrs") > 0);
 }
 
+static void rows_that_a_restart_does_not_reach_are_kept(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box = finished_run(NULL);
+    g_autofree char *steps = sandbox_read(box, "steps.csv");
+    sandbox_succeed(box, 1, RESTART "at-0.25.pyfrs --wall-time 1e-6");
+    assert_text(box, "steps.csv.1", steps);
+}
+
+/* The new times are 1.5 and 2.5, which both round to 2. */
+static void a_shifted_series_does_not_replace_its_own_files(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box = finished_run(NULL);
+    sandbox_write_config(
+        box, "case.ini", wave,
+        TIME "tend=3\nsoln-plugin-writer/dt-out=1\nsoln-plugin-writer/basename=p-{t:.0f}");
+    sandbox_succeed(box, 1, RESTART "at-0.50.pyfrs case.ini");
+    g_autoptr(solution_reader) first = sandbox_open_solution(box, "p-2.pyfrs.1");
+    assert_near(first->time, 1.5, 1e-9);
+}
+
+static void outputs_cannot_take_other_files_names(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box =
+        case_new(&mesh, wave,
+                 "soln-plugin-writer-b/dt-out=0.5\nsoln-plugin-writer-b/basename=at-{t:.2f}\n"
+                 "soln-plugin-writer-b/basedir=here");
+    g_autofree char *link = sandbox_path(box, "here");
+    assert_int_equal(symlink(".", link), 0);
+    sandbox_refuse(box, 1, "riffle run mesh.msh case.ini", "would collide");
+    assert_int_equal(unlink(link), 0);
+    sandbox_refuse(box, 1, "riffle run --trace case.ini mesh.msh case.ini", "ends in .json");
+}
+
 static void a_table_without_a_header_is_known_by_its_width(void **state G_GNUC_UNUSED)
 {
     g_autoptr(sandbox) box = finished_run("soln-plugin-dtstats/header=false");
@@ -116,6 +151,9 @@ int main(void)
         cmocka_unit_test(outputs_keep_their_times_when_dt_is_the_least_step),
         cmocka_unit_test(a_refused_restart_changes_no_table),
         cmocka_unit_test(a_branch_keeps_the_first_runs_files),
+        cmocka_unit_test(rows_that_a_restart_does_not_reach_are_kept),
+        cmocka_unit_test(a_shifted_series_does_not_replace_its_own_files),
+        cmocka_unit_test(outputs_cannot_take_other_files_names),
         cmocka_unit_test(a_table_without_a_header_is_known_by_its_width),
         cmocka_unit_test(part_of_an_average_does_not_replace_the_whole),
         cmocka_unit_test(an_open_average_is_written),
