@@ -125,6 +125,12 @@ static char *unused_path(const job *j, const char *folder, const char *kind)
     }
 }
 
+static char *as_shell_word(const char *path)
+{
+    size_t plain = strspn(path, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+./");
+    return path[plain] ? g_shell_quote(path) : g_strdup(path);
+}
+
 /* A stop gets a checkpoint, and the end a file of its own unless a writer sees to that. */
 static bool save_last_state(const loop *l, GError **error)
 {
@@ -137,11 +143,12 @@ static bool save_last_state(const loop *l, GError **error)
         unused_path(j, writer ? writer->basedir : ".", l->stop_reason ? "checkpoint" : "final");
     if (!writer_save(&j->host, path, error))
         return false;
+    g_autofree char *mesh = as_shell_word(j->options->mesh), *checkpoint = as_shell_word(path);
     if (l->stop_reason)
         job_say(j, "Stopped:  %s; continue with: riffle restart %s %s\n",
                 l->stop_reason == STOP_FOR_WALL_TIME ? "wall-time limit"
                                                      : strsignal(l->stop_reason),
-                j->options->mesh, path);
+                mesh, checkpoint);
     else
         job_say(j, "Wrote:    %s\n", path);
     return true;
