@@ -146,7 +146,8 @@ static const char *complete_link(const reader *in, const mesh_faces *faces, mesh
         return "has a neighbour that does not link back to it";
     mesh_join joined = mesh_faces_join(faces, face, other);
     if (joined == MESH_JOIN_UNLIKE)
-        return "does not match its neighbour, as when periodic sides are meshed differently";
+        return "does not match its neighbour, as when periodic sides are meshed differently or "
+               "rotated";
     return joined == MESH_JOIN_FOLDED ? "has its neighbour on the wrong side" : NULL;
 }
 

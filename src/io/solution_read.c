@@ -33,6 +33,12 @@ static bool read_stats(solution_reader *reader, GError **error)
     reader->time = g_key_file_get_double(header->stats, SOLUTION_CLOCK, "tcurr", &no_time);
     if (!isfinite(reader->time) || (no_time && solution_is_state(header)))
         return fail(error, "stats has no finite time `tcurr` under [" SOLUTION_CLOCK "]");
+
+    /* Averages that PyFR has merged have only a range, such as [(0.0, 2.5)]. */
+    g_autofree char *range = g_key_file_get_value(header->stats, "tavg", "range", NULL);
+    const char *end = no_time && range ? strrchr(range, ',') : NULL;
+    double last = end ? g_ascii_strtod(end + 1, NULL) : NAN;
+    reader->time = isfinite(last) ? last : reader->time;
     return true;
 }
 

@@ -146,7 +146,10 @@ bool mesh_jacobian_check(mesh_part *part, shape_type type, bool turn, const int6
         mesh_jacobian_range range = mesh_jacobian_of(jacobian, e);
         if (range.lowest > 0)
             continue;
-        if (!turn || range.highest >= 0)
+        if (!turn && range.highest < 0)
+            return fail(error, "%s is mirrored; riffle import turns such elements round",
+                        mesh_element_text(part, type, e, numbers).text);
+        if (range.highest >= 0)
             return fail(error, "%s is tangled or flat: its Jacobian runs from %.3g to %.3g; %s",
                         mesh_element_text(part, type, e, numbers).text, range.lowest, range.highest,
                         block->curved[e]
