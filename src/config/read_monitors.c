@@ -34,7 +34,7 @@ static void read_table(section *s, monitor_settings *m)
     m->file = read_path(s, "file", REQUIRED, ".csv");
     m->header = value_flag(s, value_given(s, "file-header") ? "file-header" : "header", "true");
     if (!m->header)
-        section_set(s, "header", "false");
+        value_tidy(s, "header", "false");
     value_allow(s, "header flushsteps");
     value_refuse(s, "file-format", "csv", "a format other than CSV");
     value_refuse(s, "file-dataset", NULL, "HDF5 output");
