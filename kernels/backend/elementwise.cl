@@ -9,7 +9,7 @@
     ((RF_ELEMENT(j, rf_points) * rf_vars + get_global_id(1)) * rf_points + RF_POINT(j, rf_points))
 #define RF_OPERAND(m, j) m##_data[m##_offset + get_global_id(1) * m##_stride + (j)]
 #else
-#define RF_INDEX(j) (rf_first + (long)(j)*rf_step)
+#define RF_INDEX(j) (rf_first + (long)(j) * rf_step)
 #define RF_OPERAND(m, j) RF_ITEM(m, RF_INDEX(j) + m##_shift, rf_points, rf_vars)
 #endif
 
@@ -21,14 +21,12 @@ static ulong rf_within_part(ulong item, int last, ulong points, ulong elements)
     const ulong last_block = elements / RF_LANES * RF_LANES * points;
     return last ? max(item, last_block) : min(item, last_block);
 }
+#define RF_IN_PART(item) rf_within_part(item, rf_last, rf_points, rf_elements)
 #define RF_FOR_SHARE                                                                               \
-    RF_UNROLL for (int rf_last = 0; rf_last < 2;                                                   \
-                   rf_last++) for (ulong rf_batch =                                                \
-                                       rf_within_part(RF_SHARE_BEGIN(rf_count), rf_last,           \
-                                                      rf_points, rf_elements),                     \
-                                   rf_end = rf_within_part(RF_SHARE_END(rf_count), rf_last,        \
-                                                           rf_points, rf_elements);                \
-                                   rf_batch < rf_end; rf_batch++)
+    RF_UNROLL for (int rf_last = 0; rf_last < 2; rf_last++)                                        \
+        for (ulong rf_batch = RF_IN_PART(RF_SHARE_BEGIN(rf_count)),                                \
+                   rf_end = RF_IN_PART(RF_SHARE_END(rf_count));                                    \
+             rf_batch < rf_end; rf_batch++)
 #define RF_IS_PADDING(j) (rf_last && (j) % RF_LANES >= rf_elements % RF_LANES)
 #else
 #define RF_FOR_SHARE RF_FOR_BATCHES(rf_batch, rf_count)

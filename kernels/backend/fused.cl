@@ -98,8 +98,7 @@ constant RF_MASK rf_lane_bits[16] __attribute__((aligned(128))) = {
     const ulong rf_e = (ulong)rf_group * RF_ELEMENTS;
 
 #define RF_EACH_FACE(s)                                                                            \
-    RF_ROLLED for (int rf_face = 0; rf_face < RF_FACES_##s;                                        \
-                   rf_face++) if (rf_open && RF_HAS(s, rf_face))
+    RF_ROLLED for (int rf_face = 0; rf_face < RF_FACES_##s; rf_face++) if (rf_open && RF_HAS(s, rf_face))
 #define RF_EACH_FACE_POINT(s) RF_ROLLED for (int rf_q = 0; rf_q < RF_COUNT_##s(rf_face); rf_q++)
 #define RF_PLACE_FACE_POINT(s)                                                                     \
     const int rf_g = 0, rf_p = RF_FIRST_##s(rf_face) + rf_q;                                       \

@@ -29,14 +29,14 @@ static ulong rf_place(ulong p, ulong e, uint points)
     return (e / RF_LANES * points + p) * RF_LANES + e % RF_LANES;
 }
 #define RF_AT(m, p, v, e)                                                                          \
-    m##_data[m##_offset + (v)*m##_stride + rf_place(p, (ulong)(e) + m##_lane, m##_points)]
+    m##_data[m##_offset + (v) * m##_stride + rf_place(p, (ulong)(e) + m##_lane, m##_points)]
 
 /* Variable v of the entry that a view's item stands for. */
-#define RF_VIA(m, item, v) m##_data[(item) + (v)*m##_stride]
+#define RF_VIA(m, item, v) m##_data[(item) + (v) * m##_stride]
 
 /* The point and element of work-item i, in the order of memory. */
 #define RF_POINT(i, points) ((i) / RF_LANES % (points))
-#define RF_ELEMENT(i, points) ((i) / RF_LANES / (points)*RF_LANES + (i) % RF_LANES)
+#define RF_ELEMENT(i, points) ((i) / RF_LANES / (points) * RF_LANES + (i) % RF_LANES)
 
 /* One face of one element. The offset is negative if the face is inactive. */
 typedef struct {

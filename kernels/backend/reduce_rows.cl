@@ -18,8 +18,8 @@ RF_TAKES_LOCAL void rf_leave(int op, rf_total value, ulong result, local rf_tota
 #define RF_DECLARE_TOTALS(name, vars, op)                                                          \
     rf_total name[vars][RF_LANES];                                                                 \
     RF_FOR_VARS(vars)                                                                              \
-    for (int rf_lane = 0; rf_lane < RF_LANES; rf_lane++)                                           \
-    name[rf_v][rf_lane] = rf_identity(op)
+        for (int rf_lane = 0; rf_lane < RF_LANES; rf_lane++)                                       \
+            name[rf_v][rf_lane] = rf_identity(op)
 #define RF_ACCUMULATE(name, op, value)                                                             \
     name[rf_v][rf_lane] = rf_combine(op, name[rf_v][rf_lane], value)
 #define RF_LEAVE_TOTALS(name, vars, op, first)                                                     \
@@ -40,8 +40,9 @@ typedef struct {
 static rf_cursor rf_cursor_start(ulong rows, uint points)
 {
     const ulong row = RF_BEGIN(rows, 1);
-    const rf_cursor cursor = {row,          RF_END(rows),       row / points, RF_STRIDE / points,
-                              row % points, RF_STRIDE % points, points};
+    const rf_cursor cursor = {
+        row, RF_END(rows), row / points, RF_STRIDE / points, row % points, RF_STRIDE % points,
+        points};
     return cursor;
 }
 
