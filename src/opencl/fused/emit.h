@@ -28,6 +28,8 @@ bool term_is_tiled(const emitter *e, const term *t);
 void emit_tile_declaration(const emitter *e, size_t stage);
 void emit_tiled_terms(const emitter *e, size_t stage);
 
+/* Opens a loop of rf_v over a field's variables. */
+void emit_each_variable(const emitter *e, size_t field);
 /* Variable `index` of a field in registers; `index` is an expression. */
 void emit_variable(const emitter *e, size_t field, const char *index, ...) PRINTF(3, 4);
 

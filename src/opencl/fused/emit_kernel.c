@@ -139,11 +139,6 @@ static void emit_on_chip(const emitter *e, const phase *p, size_t f)
              e->plan->fields[f].space == p->space ? "rf_n" : "rf_g");
 }
 
-static void emit_each_variable(const emitter *e, size_t f)
-{
-    text_add(e->out, "RF_FOR(rf_v, %zu) ", e->plan->fields[f].vars);
-}
-
 static void emit_declaration(const emitter *e, size_t f)
 {
     text_add(e->out, "real rf_held_%s[%zu];\n", e->plan->fields[f].name, e->plan->fields[f].vars);

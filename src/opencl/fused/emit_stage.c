@@ -15,9 +15,14 @@ void emit_variable(const emitter *e, size_t field, const char *index, ...)
     text_add(e->out, "rf_held_%s[%s]", e->plan->fields[field].name, subscript);
 }
 
-static void emit_fill(const emitter *e, size_t field, const char *value)
+void emit_each_variable(const emitter *e, size_t field)
 {
     text_add(e->out, "RF_FOR(rf_v, %zu) ", e->plan->fields[field].vars);
+}
+
+static void emit_fill(const emitter *e, size_t field, const char *value)
+{
+    emit_each_variable(e, field);
     emit_variable(e, field, "rf_v");
     text_add(e->out, " = %s;\n", value);
 }
@@ -132,7 +137,8 @@ static void emit_copy_in(const emitter *e, plan_use use)
     const plan_field *f = &e->plan->fields[use.field];
     text_add(e->out, "real %s", f->name);
     source_add_dimensions(e->out, f->vars, f->groups);
-    text_add(e->out, ";\nRF_FOR(rf_v, %zu) ", f->vars);
+    text_add(e->out, ";\n");
+    emit_each_variable(e, use.field);
     emit_named_variable(e, f);
     text_add(e->out, " = ");
     if (use.access == RIFFLE_OUT)
@@ -144,7 +150,7 @@ static void emit_copy_in(const emitter *e, plan_use use)
 
 static void emit_copy_out(const emitter *e, size_t field)
 {
-    text_add(e->out, "RF_FOR(rf_v, %zu) ", e->plan->fields[field].vars);
+    emit_each_variable(e, field);
     emit_variable(e, field, "rf_v");
     text_add(e->out, " = ");
     emit_named_variable(e, &e->plan->fields[field]);
