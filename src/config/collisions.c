@@ -15,17 +15,18 @@ typedef struct {
 } claim;
 
 /* Links are followed if the folder exists. */
-static char *whole_path(const char *path)
+static char *whole_folder_of(const char *path)
 {
-    g_autofree char *folder = g_path_get_dirname(path), *name = g_path_get_basename(path);
-    g_autofree char *real = realpath(folder, NULL);
-    return real ? g_build_filename(real, name, NULL) : g_canonicalize_filename(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    char *real = realpath(folder, NULL);
+    return real ? real : g_canonicalize_filename(folder, NULL);
 }
 
-static bool claim_name(reader *r, GHashTable *claims, const monitor_settings *m, const char *path,
-                       double time)
+static bool claim_name(reader *r, GHashTable *claims, const monitor_settings *m, const char *folder,
+                       const char *path, double time)
 {
-    g_autofree char *whole = whole_path(path);
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *whole = g_build_filename(folder, name, NULL);
     const claim *earlier = g_hash_table_lookup(claims, whole);
     if (!earlier) {
         g_hash_table_insert(claims, g_steal_pointer(&whole),
@@ -60,13 +61,16 @@ static void claim_series(reader *r, GHashTable *claims, const monitor_settings *
         return;
     /* An average that the run cuts short is named after its first output too. */
     int64_t last = (int64_t)CLAMP(span, 0, 1e15);
+    g_autofree char *folder = NULL;
     for (int64_t n = 0; n <= last; n++) {
         if (n == NAMES_TRIED)
             n = MAX(n, last - NAMES_TRIED);
         double t = start + (double)n * m->dt_out;
         g_autofree char *name = pattern_expand(m->basename, n, t, NULL);
         g_autofree char *path = g_build_filename(m->basedir, name, NULL);
-        if (!name || !claim_name(r, claims, m, path, t))
+        /* A series keeps to one folder, so the file system is asked once. */
+        folder = folder ? folder : whole_folder_of(path);
+        if (!name || !claim_name(r, claims, m, folder, path, t))
             return;
     }
 }
@@ -76,8 +80,9 @@ void report_collisions(reader *r)
     g_autoptr(GHashTable) claims = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     for (size_t i = 0; i < r->config->monitor_count; i++) {
         const monitor_settings *m = &r->config->monitors[i];
+        g_autofree char *folder = m->file ? whole_folder_of(m->file) : NULL;
         if (m->file)
-            claim_name(r, claims, m, m->file, 0);
+            claim_name(r, claims, m, folder, m->file, 0);
         else if (m->basedir && m->basename && strlen(m->basename) <= LONGEST_BASENAME)
             claim_series(r, claims, m);
     }
