@@ -188,8 +188,8 @@ static void the_stored_text_stands_without_the_environment(void **state)
     g_autoptr(settings) config = parse(
         WRITER "soln-ics/u=2*$RIFFLE_TEST_VALUE\nsoln-plugin-writer/basedir=$RIFFLE_TEST_VALUE\n"
                "DEFAULT/n=2\nsolver/order=%(n)s\nsolver/a=none\nsolver/anti-alias=%(a)s\n"
-               "soln-plugin-dtstats/file=steps\nsoln-plugin-dtstats/h=no\nsoln-plugin-dtstats/"
-               "header=%(h)s\n"
+               "soln-plugin-dtstats/file=steps\nsoln-plugin-dtstats/h=no\n"
+               "soln-plugin-dtstats/header=%(h)s\n"
                "solver-interfaces/r=hllc\nsolver-interfaces/riemann-solver=%(r)s",
         &plane);
     assert_int_equal(config->order, 2);

@@ -73,11 +73,9 @@ static void columns_and_tables_are_reached_in_place(void **state)
         {"u", RIFFLE_INOUT, RIFFLE_COLUMN, .matrix = column.slice},
         {"table", RIFFLE_IN, RIFFLE_TABLE, .matrix = table.slice},
     };
-    rig_run(
-        r,
-        pointwise_make(
-            r, 1, N, 2, args,
-            "for (int i = 0, j = 2; i < 4; i++, j--) u(i, 1) = u(3 - i, 0) * table(i, 0, j++);"));
+    rig_run(r, pointwise_make(r, 1, N, 2, args,
+                              "for (int i = 0, j = 1; i < 4; i++, j--)\n"
+                              "u(i, 1) = u(3 - i, 0) * table(i, 0, 1 + j++);"));
     for (size_t e = 0; e < N; e++)
         for (size_t i = 0; i < 4; i++)
             *window_at(&column, 8 * e + 4 + i) =
