@@ -49,6 +49,20 @@ static riffle_status list_kernels(riffle_context *context, riffle_program *progr
     return RIFFLE_OK;
 }
 
+static riffle_status build_raw(riffle_context *context, const riffle_program_desc *desc,
+                               const text *source, cl_program *out)
+{
+    AUTO_TEXT text options = {0};
+    text_add(&options, SIGNATURE_OPTION " %s", desc->options ? desc->options : "");
+    TRY(text_check(context, &options));
+
+    const char *name = desc->source.file ? desc->source.file : "program";
+    riffle_status status = program_build(context, name, source, options.data, out);
+    /* NVIDIA's compiler fails to record the signature of a kernel that has no parameters. */
+    return status == RIFFLE_ERROR_BUILD ? program_build(context, name, source, desc->options, out)
+                                        : status;
+}
+
 static riffle_status raw_program_create(riffle_context *context, const riffle_program_desc *given,
                                         riffle_program **out)
 {
@@ -65,14 +79,9 @@ static riffle_status raw_program_create(riffle_context *context, const riffle_pr
     TRY(add_defines(context, &t, &desc));
     source_add_user(&t, &desc.source, &code);
 
-    AUTO_TEXT text options = {0};
-    text_add(&options, SIGNATURE_OPTION " %s", desc.options ? desc.options : "");
-    TRY(text_check(context, &options));
-
     AUTO_DROP riffle_program *program = NULL;
     TRY(object_create(context, sizeof *program, program_release, &program));
-    TRY(program_build(context, desc.source.file ? desc.source.file : "program", &t, options.data,
-                      &program->cl));
+    TRY(build_raw(context, &desc, &t, &program->cl));
     TRY(list_kernels(context, program));
     *out = object_keep(program);
     return RIFFLE_OK;
