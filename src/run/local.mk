@@ -10,7 +10,8 @@ libsolver_a_SOURCES += \
 	src/run/stable_step.c src/run/stable_step.h \
 	src/run/step.c src/run/step.h
 
-RUN_TESTS = tests/run/test_commands tests/run/test_faults tests/run/test_ranks tests/run/test_restart
+RUN_TESTS = tests/run/test_commands tests/run/test_faults tests/run/test_ranks \
+	tests/run/test_release tests/run/test_restart
 RUN_TEST_CASE = tests/run/channel.c tests/run/channel.h
 check_PROGRAMS += $(RUN_TESTS)
 TESTS += $(RUN_TESTS)
@@ -19,4 +20,4 @@ tests_run_test_faults_SOURCES = tests/run/test_faults.c $(RUN_TEST_CASE)
 tests_run_test_ranks_SOURCES = tests/run/test_ranks.c $(RUN_TEST_CASE)
 tests_run_test_restart_SOURCES = tests/run/test_restart.c $(RUN_TEST_CASE)
 
-EXTRA_DIST += docs/running.md
+EXTRA_DIST += tests/run/release-1.0
