@@ -99,6 +99,16 @@ static void replace_dataset(hid_t file, const char *name, h5_id type, int rank, 
     h5_release(type);
 }
 
+static void mirror_first_quad(hid_t file)
+{
+    g_auto(h5_id) dataset = h5_open_dataset(file, "eles/quad", 1, &(hsize_t){0}, NULL);
+    g_auto(h5_id) type = H5Dget_type(dataset);
+    g_autofree int64_t *nodes = g_malloc(H5Tget_size(type));
+    assert_true(h5_read_rows(dataset, type, 0, 1, nodes, NULL));
+    const int64_t mirrored[] = {nodes[1], nodes[0], nodes[3], nodes[2]};
+    poke(file, "eles/quad", 0, mirrored, sizeof mirrored);
+}
+
 /* Does one kind of damage to a periodic mesh of 3 x 3 squares, and returns the message to expect.
  */
 static const char *damage(hid_t file, int kind)
@@ -123,7 +133,7 @@ static const char *damage(hid_t file, int kind)
         return "node 0 has the coordinate";
     case 5:
         poke(file, "nodes", 0, &(double){-3.2}, sizeof(double));
-        return "does not match its neighbour.*periodic";
+        return "does not match its neighbour.*periodic.*rotated";
     case 6:
         poke(file, "nodes", 0, &(double){3}, sizeof(double));
         return "quad element 0 .*tangled";
@@ -148,6 +158,9 @@ static const char *damage(hid_t file, int kind)
     case 13:
         H5Ldelete(file, "mesh-uuid", H5P_DEFAULT);
         return "mesh-uuid is missing";
+    case 14:
+        mirror_first_quad(file);
+        return "quad element 0 .*is mirrored";
     default:
         return NULL;
     }

@@ -134,6 +134,18 @@ static void the_header_comes_back(void **state)
                         8 * sizeof(double));
 }
 
+static void a_merged_average_takes_the_end_of_its_range(void **state)
+{
+    fixture *f = *state;
+    g_free(f->header->prefix);
+    f->header->prefix = g_strdup("tavg");
+    g_key_file_remove_group(f->header->stats, SOLUTION_CLOCK, NULL);
+    g_key_file_set_value(f->header->stats, "tavg", "range", "[(0.0, 1.0), (2.0, 2.5)]");
+    assert_true(save(f, NULL));
+    g_autoptr(solution_reader) reader = solution_open(f->path, NULL);
+    assert_near(reader->time, 2.5, 0);
+}
+
 static void a_bad_state_replaces_nothing(void **state)
 {
     fixture *f = *state;
@@ -245,6 +257,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(values_come_back_in_any_order_and_precision, set_up,
                                         tear_down),
         cmocka_unit_test_setup_teardown(the_header_comes_back, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_merged_average_takes_the_end_of_its_range, set_up,
+                                        tear_down),
         cmocka_unit_test_setup_teardown(a_bad_state_replaces_nothing, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_failed_write_replaces_nothing, set_up, tear_down),
         cmocka_unit_test_setup_teardown(damaged_text_is_refused, set_up, tear_down),

@@ -1,5 +1,6 @@
 /* The command line, and runs that go as planned. */
 #include "run/channel.h"
+#include "support/cases.h"
 
 #include <string.h>
 
@@ -170,6 +171,16 @@ static void profile_trace_and_bench_report(void **state)
     assert_matches(trace, "^\\{\"traceEvents\":\\[.*\"ph\":\"X\".*\"dur\":\\d.*\\}\n]\\}\n$");
 }
 
+/* A CPU's fused kernels keep their temporaries on the stacks of the driver's threads. */
+static void fusion_respects_a_small_stack(void **state)
+{
+    (void)state;
+    g_autoptr(sandbox) box = case_from_sample("taylor-green", "solver/order=8");
+    sandbox_refuse(box, 1,
+                   "env RIFFLE_LAYOUT=cpu RIFFLE_FUSION=require prlimit --stack=262144 " RUN,
+                   "do not fit on chip");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -181,6 +192,7 @@ int main(void)
         cmocka_unit_test(gradients_are_written_on_request),
         cmocka_unit_test(check_describes_a_case_and_its_step_is_stable),
         cmocka_unit_test(profile_trace_and_bench_report),
+        cmocka_unit_test(fusion_respects_a_small_stack),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -106,8 +106,9 @@ static void a_wall_time_limit_leaves_a_checkpoint(void **state)
 {
     (void)state;
     g_autoptr(sandbox) box = channel_new(ENDLESS);
-    sandbox_run(box, 1, RUN " --wall-time 0:00:0.5");
-    assert_matches(box->out, "wall-time limit");
+    sandbox_succeed(box, 1, "cp mesh.msh 'my mesh.msh'");
+    sandbox_run(box, 1, "riffle run 'my mesh.msh' case.ini --wall-time 0:00:0.5");
+    assert_matches(box->out, "wall-time limit.*riffle restart 'my mesh.msh' [./]*checkpoint");
     assert_checkpoint_continues(box);
 }
 
