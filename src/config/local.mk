@@ -14,5 +14,3 @@ libsolver_a_SOURCES += \
 
 check_PROGRAMS += tests/config/test_formula tests/config/test_settings
 TESTS += tests/config/test_formula tests/config/test_settings
-
-EXTRA_DIST += docs/config.md

@@ -10,4 +10,4 @@ tests_export_test_export_SOURCES = tests/export/test_export.c $(EXPORT_SAMPLE)
 tests_export_write_sample_SOURCES = tests/export/write_sample.c $(EXPORT_SAMPLE)
 TESTS += tests/export/test_export tests/export/probe_vtk.sh
 
-EXTRA_DIST += docs/export.md tests/export/probe_vtk.py tests/export/probe_vtk.sh
+EXTRA_DIST += tests/export/probe_vtk.py tests/export/probe_vtk.sh

@@ -10,7 +10,6 @@ libsolver_a_SOURCES += \
 	src/monitor/tavg.c \
 	src/monitor/totals.c src/monitor/totals.h
 
-EXTRA_DIST += docs/monitors.md
 
 MONITOR_TESTS = tests/monitor/test_exact tests/monitor/test_wave tests/monitor/test_turbulence \
 	tests/monitor/test_outputs
