@@ -29,7 +29,7 @@ struct riffle_context {
     struct buffer *scratch;
     struct profile *profile; /* NULL unless profiling */
     cl_kernel join;          /* does nothing; only on out-of-order queues */
-    bool used_clblast;
+    enum { CLBLAST_UNUSED, CLBLAST_CALLED, CLBLAST_READY, CLBLAST_UNFIT } clblast;
     riffle_event *gates; /* the events from event_create */
 
     const char *_Atomic signal_message; /* a literal from any thread; newer than the others */

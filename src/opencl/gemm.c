@@ -53,19 +53,29 @@ static riffle_status temporary_size(riffle_context *context, const gemm_desc *d,
     return clblast_check(context, result);
 }
 
-/* The first call compiles for seconds, which must not happen in a run. */
+/* The first call compiles for seconds, which must not happen in a run. It also shows whether
+ * CLBlast suits the device at all; if not, another provider may take the product. */
 static riffle_status clblast_start(riffle_context *context)
 {
-    if (context->used_clblast)
+    if (context->clblast == CLBLAST_READY)
         return RIFFLE_OK;
+    if (context->clblast == CLBLAST_UNFIT)
+        return context_decline(context, "CLBlast does not run on this device");
 
     AUTO_DROP buffer *numbers = NULL;
     TRY(buffer_create(context, 3 * sizeof(double), NULL, &numbers));
     gemm_desc tiny = {1, 1, 1, 1, 0, {numbers, 0, 1}, {numbers, 1, 1}, {numbers, 2, 1}};
-    context->used_clblast = true;
+    context->clblast = CLBLAST_CALLED;
     AUTO_TURN turn mine = turn_take(context, cache_key_start(context, "clblast"));
-    TRY(gemm_call(context, &tiny, NULL, context->setup_queue, NULL));
+    riffle_status status = gemm_call(context, &tiny, NULL, context->setup_queue, NULL);
+    if (status == RIFFLE_ERROR_DEVICE) {
+        context->clblast = CLBLAST_UNFIT;
+        return context_decline(context, "CLBlast does not run on this device: %s",
+                               context_error(context));
+    }
+    TRY(status);
     TRY_CL(context, clFinish, context->setup_queue);
+    context->clblast = CLBLAST_READY;
     return RIFFLE_OK;
 }
 
@@ -112,7 +122,7 @@ riffle_status gemm_create(riffle_context *context, const gemm_desc *desc, riffle
 
 void gemm_release(riffle_context *context)
 {
-    if (!context->used_clblast)
+    if (context->clblast == CLBLAST_UNUSED)
         return;
     pthread_mutex_lock(&clblast_lock);
     CLBlastClearCache();

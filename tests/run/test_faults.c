@@ -1,6 +1,7 @@
 /* Runs that go wrong say why, and leave good files as they were. */
 #include "run/channel.h"
 #include "support/boxmesh.h"
+#include "support/cases.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -116,6 +117,22 @@ static void a_monitor_too_large_for_one_buffer_is_refused(void **state)
     sandbox_refuse(box, 1, "riffle check mesh.msh case.ini", "needs 293601280 bytes.* one buffer");
 }
 
+/* CLBlast needs work-groups of 64. */
+static void a_device_too_small_for_clblast_still_runs(void **state)
+{
+    (void)state;
+    g_autoptr(sandbox) box = case_from_sample("sod", "solver/order=1\n" TIME "tend=1e-3");
+    const char *const variables[][2] = {{"RIFFLE_DEVICE_TYPE", "cpu"},
+                                        {"POCL_MAX_WORK_GROUP_SIZE", "32"},
+                                        {"RIFFLE_FUSION", "off"},
+                                        {"RIFFLE_CACHE", "cache"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+        box->environment =
+            g_environ_setenv(box->environment, variables[i][0], variables[i][1], true);
+    sandbox_succeed(box, 1, "env RIFFLE_GEMM=auto " RUN);
+    sandbox_refuse(box, 1, "env RIFFLE_GEMM=clblast " RUN, "CLBlast does not run on this device");
+}
+
 static void a_damaged_kernel_cache_is_rebuilt(void **state)
 {
     (void)state;
@@ -152,6 +169,7 @@ int main(void)
         cmocka_unit_test(a_full_disk_leaves_outputs_whole),
         cmocka_unit_test(a_case_too_large_for_the_device_is_refused),
         cmocka_unit_test(a_monitor_too_large_for_one_buffer_is_refused),
+        cmocka_unit_test(a_device_too_small_for_clblast_still_runs),
         cmocka_unit_test(a_damaged_kernel_cache_is_rebuilt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
