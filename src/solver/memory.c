@@ -84,11 +84,12 @@ uint64_t solver_memory_needed(const solver *s)
 static uint64_t sum_over_device(const comm *world, const riffle_device_info *device, uint64_t bytes)
 {
     struct claim {
-        char place[120];
+        char place[160];
         uint64_t bytes;
     } mine = {.bytes = bytes};
-    g_snprintf(mine.place, sizeof mine.place, "%d %d %s", device->platform_index,
-               device->device_index, g_get_host_name());
+    /* A scheduler may show each rank only its own device, as number 0; the UUID differs. */
+    g_snprintf(mine.place, sizeof mine.place, "%d %d %s %s", device->platform_index,
+               device->device_index, device->uuid, g_get_host_name());
     g_autofree struct claim *all = g_new(struct claim, world->size);
     comm_gather_all(world, &mine, all, sizeof mine);
 
