@@ -47,7 +47,10 @@ char *norm_term(double p, const char *value)
 {
     if (p == 0)
         return g_strdup(value);
-    if (p == 1 || isinf(p))
+    /* A maximum passes over NaN, so fmin turns that into an infinity. */
+    if (isinf(p))
+        return g_strdup_printf("fmin(fabs(%s), (real)INFINITY)", value);
+    if (p == 1)
         return g_strdup_printf("fabs(%s)", value);
     if (p == 2)
         return g_strdup_printf("(%s * %s)", value, value);

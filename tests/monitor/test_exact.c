@@ -141,6 +141,15 @@ static void norms_and_conservative_samples(void **state G_GNUC_UNUSED)
     assert_near(case_cell(box, "samples.csv", "grad_E_y", 2), 2 / 0.4 + 18, 100 * tolerance);
 }
 
+static void the_largest_magnitude_shows_a_nan(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box = couette_new(curved, "soln-plugin-integrate/norm=inf\n"
+                                                 "soln-plugin-integrate/int-energy=sqrt(x - 1)\n");
+    case_run(box, 1);
+    assert_first(box, "integrals.csv", "int-one", 1);
+    assert_true(isinf(case_cell(box, "integrals.csv", "int-energy", 0)));
+}
+
 static void a_point_outside_is_refused(void **state G_GNUC_UNUSED)
 {
     g_autoptr(sandbox) box = couette_new(curved, "");
@@ -160,6 +169,7 @@ int main(void)
         cmocka_unit_test(some_ranks_have_none_of_the_wall),
         cmocka_unit_test(all_solid_types),
         cmocka_unit_test(norms_and_conservative_samples),
+        cmocka_unit_test(the_largest_magnitude_shows_a_nan),
         cmocka_unit_test(a_point_outside_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
