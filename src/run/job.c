@@ -95,8 +95,9 @@ job *job_open(const comm *world, const run_options *options, GError **error)
 
 bool job_prepare(job *j, GError **error)
 {
-    return solver_build(j->solver, error) && (j->restart ? solver_load(j->solver, j->restart, error)
-                                                         : solver_set_initial(j->solver, error));
+    return solver_build(j->solver, j->clock->t, error) &&
+           (j->restart ? solver_load(j->solver, j->restart, error)
+                       : solver_set_initial(j->solver, error));
 }
 
 void job_free(job *j)

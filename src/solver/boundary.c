@@ -52,7 +52,7 @@ static bool evaluate(locator *l, const boundary_face *face, double *slot, GError
     const double *coordinates = boundary->value_count ? locate(l, face) : NULL;
 
     for (int p = 0; coordinates && p < count; p++) {
-        double at[VARIABLE_COUNT] = {[VARIABLE_T] = config->time.start};
+        double at[VARIABLE_COUNT] = {[VARIABLE_T] = l->solver->first_time};
         memcpy(at, coordinates + p * config->dims, config->dims * sizeof *at);
         const boundary_key *key = boundary->type->keys;
         for (int v = 0; v < boundary->value_count; v++, key++) {

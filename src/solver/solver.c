@@ -86,8 +86,9 @@ static bool build_block(solver *s, block *b, GError **error)
     return metrics_upload(s, b, error);
 }
 
-bool solver_build(solver *s, GError **error)
+bool solver_build(solver *s, double t, GError **error)
 {
+    s->first_time = t;
     bool ok = solver_check_memory(s, error);
     for (size_t i = 0; ok && i < s->block_count; i++)
         ok = build_block(s, &s->blocks[i], error);

@@ -29,8 +29,9 @@ bool solver_check_memory(solver *s, GError **error);
 int solver_stage_count(const solver *s);
 int solver_stepper_order(const solver *s);
 
-/* Collective. Refuses a case that the device cannot hold, then allocates and compiles. */
-bool solver_build(solver *s, GError **error);
+/* Collective. Refuses a case that the device cannot hold, then allocates and compiles. The
+ * boundaries' formulas are checked at time t, where the run will begin. */
+bool solver_build(solver *s, double t, GError **error);
 
 /* After solver_build: "fused" or "separate", or NULL if this rank has no such element. */
 const char *solver_path(solver *s, shape_type type);

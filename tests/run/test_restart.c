@@ -43,6 +43,16 @@ static void an_adaptive_step_restarts_exactly(void **state)
     assert_restart_matches(ADAPTIVE);
 }
 
+static void boundaries_are_checked_at_the_restarts_time(void **state)
+{
+    (void)state;
+    g_autoptr(sandbox) box = channel_new(NULL);
+    sandbox_succeed(box, 1, RUN);
+    channel_write_config(box, "later.ini", "soln-bcs-lid/u=sqrt(t - 0.1)");
+    sandbox_refuse(box, 1, RESTART "out-1.pyfrs later.ini", "soln-bcs-lid.*gives u = -?nan");
+    sandbox_succeed(box, 1, RESTART "out-3.pyfrs later.ini");
+}
+
 static void another_config_keeps_the_first_runs_files(void **state)
 {
     (void)state;
@@ -166,6 +176,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fixed_step_restarts_exactly),
         cmocka_unit_test(an_adaptive_step_restarts_exactly),
+        cmocka_unit_test(boundaries_are_checked_at_the_restarts_time),
         cmocka_unit_test(another_config_keeps_the_first_runs_files),
         cmocka_unit_test(signals_leave_a_checkpoint),
         cmocka_unit_test(a_wall_time_limit_leaves_a_checkpoint),
