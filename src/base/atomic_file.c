@@ -29,6 +29,10 @@ atomic_file *atomic_file_new(const char *path, GError **error)
 bool atomic_file_commit(atomic_file *file, GError **error)
 {
     int descriptor = open(file->temporary, O_RDWR | O_CLOEXEC);
+    /* Some file systems have no permissions, which is no reason to lose the file. */
+    GStatBuf replaced;
+    if (descriptor >= 0 && g_stat(file->path, &replaced) == 0)
+        (void)fchmod(descriptor, replaced.st_mode & 0777);
     bool ok = descriptor >= 0 && fsync(descriptor) == 0 && rename(file->temporary, file->path) == 0;
     if (ok)
         g_clear_pointer(&file->temporary, g_free);

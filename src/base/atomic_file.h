@@ -11,7 +11,8 @@ typedef struct {
 
 atomic_file *atomic_file_new(const char *path, GError **error);
 
-/* Flushes the temporary file, which the caller has closed, to disk and renames it to `path`. */
+/* Flushes the temporary file, which the caller has closed, to disk and renames it to `path`.
+ * A file that it replaces passes on its permissions. */
 bool atomic_file_commit(atomic_file *file, GError **error);
 
 /* Removes the temporary file unless it was committed. */

@@ -217,6 +217,19 @@ static void commands_import_and_partition(void **state G_GNUC_UNUSED)
     assert_string_equal(folder->out, "name\tparts\n1\t1\n3\t3\npair\t4\n");
 }
 
+static void partitioning_keeps_links_and_permissions(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) folder = folder_with(&mixed_box);
+    sandbox_succeed(folder, 1, "riffle import box.msh real.pyfrm");
+    sandbox_succeed(folder, 1, "chmod 640 real.pyfrm");
+    sandbox_succeed(folder, 1, "ln -s real.pyfrm link.pyfrm");
+    sandbox_succeed(folder, 1, "riffle partition add link.pyfrm 3");
+    sandbox_succeed(folder, 1, "riffle partition list real.pyfrm");
+    assert_string_equal(folder->out, "name\tparts\n1\t1\n3\t3\n");
+    sandbox_succeed(folder, 1, "stat -c %A link.pyfrm real.pyfrm");
+    assert_string_equal(folder->out, "lrwxrwxrwx\n-rw-r-----\n");
+}
+
 /* Gives the status, and leaves in `out` how many elements each rank has. */
 static int load_on_ranks(sandbox *folder, int ranks, const char *name)
 {
@@ -341,6 +354,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(damaged_contents_are_refused),
         cmocka_unit_test(a_full_disk_leaves_the_old_mesh_whole),
         cmocka_unit_test(commands_import_and_partition),
+        cmocka_unit_test(partitioning_keeps_links_and_permissions),
         cmocka_unit_test(ranks_share_out_the_mesh),
         cmocka_unit_test(a_fault_on_one_rank_ends_them_all),
     };
