@@ -22,9 +22,6 @@ static const struct {
     [PROFILE] = {"profile", "RIFFLE_PROFILE", {"false", "true", "off", "on", "0", "1"}},
 };
 
-/* Keys that PyFR's configs may hold for its own tuning. */
-static const char *const ignored_keys[] = {"gimmik-max-nnz", "gimmik-nkerns", "gimmik-nbench"};
-
 typedef struct {
     const char *value, *origin;
 } given;
@@ -34,9 +31,6 @@ static riffle_status option_take(riffle_context *context, const riffle_option *o
 {
     if (!option->key || !option->value)
         return context_refuse(context, "an option's key or value is NULL");
-    for (size_t i = 0; i < COUNT(ignored_keys); i++)
-        if (!strcmp(option->key, ignored_keys[i]))
-            return RIFFLE_OK;
 
     for (size_t i = 0; i < KEY_COUNT; i++)
         if (!strcmp(option->key, keys[i].name)) {

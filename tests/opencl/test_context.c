@@ -97,7 +97,6 @@ static void bad_options_explain_themselves(void **state)
     context_expect("device-type", "fpga", RIFFLE_ERROR_ARGUMENT, "all, gpu, cpu, accelerator");
     context_expect("device-type", "accelerator", RIFFLE_ERROR_NO_DEVICE, "install its driver");
     context_expect("device_id", "0", RIFFLE_ERROR_ARGUMENT, "no option 'device_id'");
-    context_expect("gimmik-max-nnz", "512", RIFFLE_OK, "");
 
     setenv("RIFFLE_FUSION", "maybe", 1);
     context_expect("fusion", "off", RIFFLE_ERROR_ARGUMENT, "RIFFLE_FUSION is 'maybe'");
