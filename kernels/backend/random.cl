@@ -6,7 +6,6 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 /* As riffle_distribution. */
-#define RF_UNIFORM 0
 #define RF_NORMAL 1
 #define RF_BITS 2
 

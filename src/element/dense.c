@@ -78,7 +78,8 @@ dense *dense_transpose(const dense *m)
     return transposed;
 }
 
-dense *dense_solve(const dense *a, const dense *b)
+/* X such that A X = B. */
+static dense *dense_solve(const dense *a, const dense *b)
 {
     g_assert(a->rows == a->cols && a->rows == b->rows);
     int n = a->rows;

@@ -25,8 +25,7 @@ gboolean dense_equal(const dense *a, const dense *b); /* in shape, and bit for b
 dense *dense_multiply(const dense *a, const dense *b);
 dense *dense_transpose(const dense *m);
 
-/* X such that A X = B, and the inverse. NULL if A is singular to working precision. */
-dense *dense_solve(const dense *a, const dense *b);
+/* NULL if A is singular to working precision. */
 dense *dense_inverse(const dense *a);
 
 /* In place, and returns m: snaps round-off to exact zeros and makes nearly equal magnitudes exactly

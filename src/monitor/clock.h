@@ -24,7 +24,6 @@ typedef struct {
 /* At tstart, or where `restart` (which may be NULL) left off. */
 run_clock *clock_new(const time_settings *time, const solution_reader *restart);
 void clock_free(run_clock *clock);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(run_clock, clock_free)
 
 /* Times that differ by no more than this count as one. */
 double clock_tolerance(const run_clock *clock);

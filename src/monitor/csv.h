@@ -13,7 +13,6 @@ csv *csv_new(const monitor_host *host, const monitor_settings *options, const ch
  * fresh run, or one with other columns, moves an older file aside. */
 bool csv_begin(csv *table, GError **error);
 void csv_free(csv *table);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(csv, csv_free)
 
 /* Add cells to the current row, and end it. */
 void csv_add_numbers(csv *table, const double *values, size_t count);

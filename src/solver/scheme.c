@@ -56,7 +56,7 @@ static void add_geometry(const draft *d, const char *name, size_t space, riffle_
                  });
 }
 
-void draft_inverse_det(const draft *d)
+static void draft_inverse_det(const draft *d)
 {
     add_geometry(d, "inverse_det", d->volume, d->block->geometry, false);
 }

@@ -42,8 +42,6 @@ typedef struct {
 draft draft_start(solver *s, const block *b, const char *job, const char *prelude,
                   riffle_faces *faces);
 void draft_register(const draft *d, const char *name, register_name which, unsigned flags);
-/* Adds the field `inverse_det`. */
-void draft_inverse_det(const draft *d);
 /* Adds stages that write the traces of the field u to the faces' slots. */
 void draft_publish(const draft *d);
 

@@ -24,9 +24,6 @@ typedef struct {
 
 static riffle_status check_limits(riffle_context *context, const element_plan *plan)
 {
-    for (size_t i = 0; i < plan->stage_count; i++)
-        if (stage_uses_buffer(&plan->stages[i]) && plan->stages[i].matrix->block_points != 1)
-            return context_decline(context, "its face buffer is a row of a larger matrix");
     if (plan_matrix_count(plan) > MAX_MATRICES)
         return context_decline(context, "it uses more than %d matrices", MAX_MATRICES);
     if (plan->elements > INT32_MAX)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-bool stage_reads_operand(const plan_stage *stage)
+static bool stage_reads_operand(const plan_stage *stage)
 {
     return stage->kind != RIFFLE_STAGE_BODY && stage->kind != RIFFLE_STAGE_GATHER &&
            stage->kind != RIFFLE_STAGE_SCATTER;

@@ -34,6 +34,4 @@ typedef struct {
 riffle_status schedule_create(riffle_context *context, const element_plan *plan, schedule *out);
 void schedule_free(schedule *s);
 
-bool stage_reads_operand(const plan_stage *stage);
-
 #endif

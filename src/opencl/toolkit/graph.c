@@ -62,10 +62,8 @@ static riffle_status graph_run(riffle_kernel *kernel, wait_list wait, cl_event *
         return run_in_order(g, wait, done);
 
     riffle_status status = run_by_events(g, wait, done);
-    for (size_t n = 0; n < g->count; n++) {
+    for (size_t n = 0; n < g->count; n++)
         event_cleanup(&g->nodes[n].done);
-        g->nodes[n].done = NULL;
-    }
     return status;
 }
 
