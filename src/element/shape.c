@@ -172,6 +172,24 @@ void shape_corner_nodes(shape_type type, int order, int nodes[SHAPE_MAX_CORNERS]
     nodes[shape->corner_count - 1] = count - 1;
 }
 
+int shape_face_handedness(shape_type type, int index)
+{
+    const shape_info *shape = &SHAPES[type];
+    const shape_face *face = &shape->faces[index];
+    double u[3], v[3] = {0, 0, 1};
+    for (int d = 0; d < 3; d++) {
+        double origin = shape->corners[face->corners[0]][d];
+        u[d] = shape->corners[face->corners[1]][d] - origin;
+        if (shape->dims == 3)
+            v[d] = shape->corners[face->corners[2]][d] - origin;
+    }
+    double along_normal = 0;
+    for (int d = 0; d < shape->dims; d++)
+        along_normal +=
+            face->normal[d] * (u[(d + 1) % 3] * v[(d + 2) % 3] - u[(d + 2) % 3] * v[(d + 1) % 3]);
+    return along_normal > 0 ? 1 : -1;
+}
+
 dense *shape_face_points(shape_type type, int face, const dense *points)
 {
     const shape_info *shape = &SHAPES[type];

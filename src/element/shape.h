@@ -60,6 +60,9 @@ int shape_lattice_extent(shape_type type, int order, int axis, int j, int k);
 /* Where each corner is among those nodes. */
 void shape_corner_nodes(shape_type type, int order, int nodes[SHAPE_MAX_CORNERS]);
 
+/* 1 if a face's own axes give the outward normal by the right-hand rule, else -1. */
+int shape_face_handedness(shape_type type, int index);
+
 /* Maps points (rows) from a face's own coordinates to the element's. The map is affine. */
 dense *shape_face_points(shape_type type, int face, const dense *points);
 

@@ -125,22 +125,6 @@ static void add_pieces(job *j)
     }
 }
 
-/* Whether a face's own axes give it an inward normal by the right-hand rule. */
-static bool face_is_inward(const shape_info *shape, const shape_face *face)
-{
-    double s[3], t[3] = {0, 0, 1}, volume = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        double origin = shape->corners[face->corners[0]][axis];
-        s[axis] = shape->corners[face->corners[1]][axis] - origin;
-        if (shape->dims == 3)
-            t[axis] = shape->corners[face->corners[2]][axis] - origin;
-    }
-    for (int axis = 0; axis < 3; axis++)
-        volume += face->normal[axis] *
-                  (s[(axis + 1) % 3] * t[(axis + 2) % 3] - s[(axis + 2) % 3] * t[(axis + 1) % 3]);
-    return volume < 0;
-}
-
 /* A piece's points in its elements' reference space. Faces are turned to face out of the fluid. */
 static dense *piece_points(const piece *p, int order)
 {
@@ -148,8 +132,8 @@ static dense *piece_points(const piece *p, int order)
     if (p->face == VOLUME)
         return g_steal_pointer(&nodes);
 
-    const shape_info *shape = shape_get(p->type);
-    for (int i = 0; face_is_inward(shape, &shape->faces[p->face]) && i < nodes->rows; i++) {
+    bool inward = shape_face_handedness(p->type, p->face) < 0;
+    for (int i = 0; inward && i < nodes->rows; i++) {
         double *node = DENSE_ROW(nodes, i), s = node[0];
         node[0] = nodes->cols == 1 ? -s : node[1];
         if (nodes->cols == 2)

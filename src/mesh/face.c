@@ -8,22 +8,6 @@
 #define SIZE_TOLERANCE 1e-4
 #define POSITION_TOLERANCE 1e-11
 
-static int face_handedness(const shape_info *shape, const shape_face *face)
-{
-    double u[3], v[3] = {0, 0, 1};
-    for (int d = 0; d < 3; d++) {
-        double origin = shape->corners[face->corners[0]][d];
-        u[d] = shape->corners[face->corners[1]][d] - origin;
-        if (shape->dims == 3)
-            v[d] = shape->corners[face->corners[2]][d] - origin;
-    }
-    double along_normal = 0;
-    for (int d = 0; d < shape->dims; d++)
-        along_normal +=
-            face->normal[d] * (u[(d + 1) % 3] * v[(d + 2) % 3] - u[(d + 2) % 3] * v[(d + 1) % 3]);
-    return along_normal > 0 ? 1 : -1;
-}
-
 void mesh_faces_init(mesh_faces *faces, mesh_part *part)
 {
     *faces = (mesh_faces){.part = part};
@@ -36,7 +20,7 @@ void mesh_faces_init(mesh_faces *faces, mesh_part *part)
         for (int f = 0; f < shape->face_count; f++) {
             const shape_face *face = &shape->faces[f];
             faces->of[type][f].corner_count = shape_get(face->type)->corner_count;
-            faces->of[type][f].handedness = face_handedness(shape, face);
+            faces->of[type][f].handedness = shape_face_handedness(type, f);
             for (int c = 0; c < faces->of[type][f].corner_count; c++)
                 faces->of[type][f].nodes[c] = corner_nodes[face->corners[c]];
         }

@@ -15,7 +15,7 @@ typedef struct {
     struct {
         int corner_count;
         int nodes[SHAPE_MAX_FACE_CORNERS]; /* among the element's */
-        int handedness; /* 1 if the face's own axes give the outward normal, else -1 */
+        int handedness;                    /* see shape_face_handedness */
     } of[SHAPE_ELEMENT_TYPES][SHAPE_MAX_FACES];
 } mesh_faces;
 
