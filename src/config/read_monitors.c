@@ -289,6 +289,17 @@ static void free_formulas(keyed_formula *list, size_t count)
     g_free(list);
 }
 
+flow_needs flow_needs_of(const monitor_settings *section)
+{
+    flow_needs needs = {0};
+    for (size_t i = 0; i < section->formula_count; i++) {
+        const formula *f = section->formulas[i].formula;
+        needs.coordinates |= formula_uses(f, VARIABLE_X, 3);
+        needs.gradients |= formula_uses(f, VARIABLE_GRADIENT, VARIABLE_COUNT - VARIABLE_GRADIENT);
+    }
+    return needs;
+}
+
 void monitor_settings_clear(monitor_settings *monitor)
 {
     g_free(monitor->section);

@@ -151,6 +151,13 @@ typedef struct {
     } average;
 } monitor_settings;
 
+/* What a monitor's formulas read besides the state and the time. */
+typedef struct {
+    bool coordinates, gradients;
+} flow_needs;
+
+flow_needs flow_needs_of(const monitor_settings *section);
+
 typedef struct {
     int dims, vars, order;
     backend_settings backend;

@@ -2,17 +2,6 @@
 
 #include "solver/state.h"
 
-flow_needs flow_needs_of(const monitor_settings *section)
-{
-    flow_needs needs = {0};
-    for (size_t i = 0; i < section->formula_count; i++) {
-        const formula *f = section->formulas[i].formula;
-        needs.coordinates |= formula_uses(f, VARIABLE_X, 3);
-        needs.gradients |= formula_uses(f, VARIABLE_GRADIENT, VARIABLE_COUNT - VARIABLE_GRADIENT);
-    }
-    return needs;
-}
-
 static GStrv variable_names(void)
 {
     GStrv names = g_new0(char *, VARIABLE_COUNT + 1);

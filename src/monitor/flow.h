@@ -4,12 +4,6 @@
 
 #include "config/settings.h"
 
-typedef struct {
-    bool coordinates, gradients;
-} flow_needs;
-
-flow_needs flow_needs_of(const monitor_settings *section);
-
 /* Statements that declare `real value[]` and set it to the section's formulas. They read `u` and
  * `t`, and `x` and `grad` if those are needed. Free the text with g_free. */
 char *flow_evaluate(const monitor_settings *section);

@@ -7,8 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { KEPT = 4 }; /* numbers for each mean, as in kernels/solver/monitor/average.cl */
-
 typedef struct {
     const monitor_host *host;
     const monitor_settings *options;
@@ -113,7 +111,8 @@ static void make_kernels(tavg *self)
         const block *b = &s->blocks[i];
         size_t points = b->ref->points->count;
         riffle_arg kept = {.name = "kept",
-                           .matrix = engine_matrix(s->engine, points, KEPT * means, b->count),
+                           .matrix =
+                               engine_matrix(s->engine, points, AVERAGE_SUMS * means, b->count),
                            .groups = means};
         self->outputs[i] = engine_matrix(s->engine, points, self->fields, b->count);
         self->samplers[i] = make_sampler(self, b, kept);

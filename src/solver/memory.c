@@ -8,8 +8,8 @@
 
 /* The two sets of links, and the backend's tables of them. */
 enum { BYTES_PER_FACE = 5 * sizeof(riffle_link) };
-/* For each quantity that a time average follows: its running sums, and two results. */
-enum { AVERAGE_SUMS = 4, AVERAGE_RESULTS = 2 };
+/* For each quantity that a time average follows: its mean and its deviation. */
+enum { AVERAGE_RESULTS = 2 };
 
 typedef struct {
     uint64_t total, largest; /* in bytes: of all matrices, and of one */
@@ -22,24 +22,16 @@ static void add_matrix(const solver *s, footprint *f, uint64_t reals)
     f->largest = MAX(f->largest, bytes);
 }
 
-static bool monitor_uses(const monitor_settings *monitor, size_t first, size_t count)
-{
-    for (size_t i = 0; i < monitor->formula_count; i++)
-        if (formula_uses(monitor->formulas[i].formula, first, count))
-            return true;
-    return false;
-}
-
 static void add_monitors(const solver *s, footprint *f, uint64_t points)
 {
     const settings *config = s->config;
     bool gradient = false;
     for (size_t i = 0; i < config->monitor_count; i++) {
         const monitor_settings *m = &config->monitors[i];
-        gradient |= m->gradients ||
-                    monitor_uses(m, VARIABLE_GRADIENT, VARIABLE_COUNT - VARIABLE_GRADIENT) ||
+        flow_needs needs = flow_needs_of(m);
+        gradient |= m->gradients || needs.gradients ||
                     (m->kind == MONITOR_FLUIDFORCE && config->gas.viscous);
-        if (monitor_uses(m, VARIABLE_X, config->dims))
+        if (needs.coordinates)
             add_matrix(s, f, points * config->dims);
         if (m->kind != MONITOR_TAVG)
             continue;

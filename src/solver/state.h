@@ -5,6 +5,8 @@
 #include "solver/block.h"
 
 enum { SOLVER_MAX_BLOCKS = 8 * SHAPE_ELEMENT_TYPES };
+/* The numbers that a time average keeps for each mean, as in kernels/solver/monitor/average.cl. */
+enum { AVERAGE_SUMS = 4 };
 
 /* A reference element's operators, on the device. */
 typedef struct {
