@@ -1,7 +1,7 @@
 libsolver_a_SOURCES += \
 	src/element/basis.c src/element/basis.h \
+	src/element/computed.c src/element/computed.h \
 	src/element/dense.c src/element/dense.h \
-	src/element/formulas.c src/element/formulas.h \
 	src/element/geometry.c src/element/geometry.h \
 	src/element/points.c src/element/points.h \
 	src/element/shape.c src/element/shape.h \

@@ -1,6 +1,6 @@
 #include "element/points.h"
 
-#include "element/formulas.h"
+#include "element/computed.h"
 #include "element/tables.h"
 
 #include <string.h>
@@ -59,7 +59,7 @@ static bool candidate_get(shape_type type, const char *name, int index, candidat
         return order <= GAUSS_MAX_ORDER[type];
     }
     if (warped && type == SHAPE_TET)
-        return order <= FORMULA_WARP_MAX_ORDER;
+        return order <= COMPUTED_WARP_MAX_ORDER;
     return table_find(name, type, index, &found->rule);
 }
 
@@ -101,10 +101,10 @@ static point_set *candidate_build(const candidate *chosen)
     } else if (type == SHAPE_TET) {
         set->points = shape_nodes(type, order);
     } else if (type == SHAPE_PYR) {
-        set->points = formula_pyramid(lobatto, order);
+        set->points = computed_pyramid(lobatto, order);
     } else if (type == SHAPE_LINE) {
         set->points = dense_new(count, 1);
-        formula_gauss(lobatto, count, set->points->values, set->weights);
+        computed_gauss(lobatto, count, set->points->values, set->weights);
     } else {
         set->line = points_of_order(SHAPE_LINE, lobatto ? LOBATTO : LEGENDRE, order, NULL);
         if (type == SHAPE_PRI)
@@ -113,7 +113,7 @@ static point_set *candidate_build(const candidate *chosen)
     }
 
     if (strcmp(set->name, ALPHA_OPT) == 0)
-        formula_warp_and_blend(set->points, order);
+        computed_warp_and_blend(set->points, order);
     return set;
 }
 

@@ -67,7 +67,7 @@ static bool choose_boundaries(job *j, GError **error)
 static bool job_open(job *j, const char *solution, GError **error)
 {
     int64_t totals[SHAPE_ELEMENT_TYPES];
-    for (shape_type type = 0; type < SHAPE_LINE; type++)
+    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         totals[type] = j->mesh->blocks[type].global_count;
 
     j->reader = solution_open(solution, error);
@@ -111,13 +111,13 @@ static void add_pieces(job *j)
 {
     /* One order for all types, so that neighbours' points meet. */
     int needed = 1;
-    for (shape_type type = 0; type < SHAPE_LINE; type++)
+    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         if (j->reader->types[type].total)
             needed = MAX(needed, MAX(j->reader->types[type].order, j->mesh->blocks[type].order));
     int most = j->options->subdivide ? EXPORT_MAX_DIVISIONS : EXPORT_MAX_ORDER;
     j->order = j->options->order ? j->options->order : MIN(needed, most);
 
-    for (shape_type type = 0; type < SHAPE_LINE; type++) {
+    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++) {
         if (!j->chosen)
             add_piece(j, type, VOLUME);
         for (int face = 0; j->chosen && face < shape_get(type)->face_count; face++)

@@ -155,7 +155,7 @@ static bool read_type(solution_reader *reader, shape_type type, int order, GErro
 static bool read_types(solution_reader *reader, GError **error)
 {
     int64_t total = 0;
-    for (shape_type type = 0; type < SHAPE_LINE; type++) {
+    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++) {
         for (int order = 0; order <= SHAPE_MAX_ORDER; order++)
             if (!read_type(reader, type, order, error))
                 return false;
@@ -201,7 +201,7 @@ void solution_close(solution_reader *reader)
 {
     if (!reader)
         return;
-    for (shape_type type = 0; type < SHAPE_LINE; type++) {
+    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++) {
         dense_free(reader->types[type].points);
         g_clear_pointer(&reader->types[type].subset, g_array_unref);
     }
@@ -220,7 +220,7 @@ bool solution_check_mesh(const solution_reader *reader, const char *mesh_uuid,
                     "the mesh file that it was computed on",
                     reader->path, reader->header->mesh_uuid, mesh_uuid);
 
-    for (shape_type type = 0; type < SHAPE_LINE; type++) {
+    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++) {
         const solution_type *stored = &reader->types[type];
         const char *name = shape_get(type)->name;
         if (!stored->subset && stored->total && stored->total != totals[type])
@@ -257,7 +257,7 @@ bool solution_check_restart(const solution_reader *reader, const char *mesh_uuid
                     "%s holds `%s` fields and not a flow's state, so no run can restart from it",
                     reader->path, reader->header->prefix);
 
-    for (shape_type type = 0; type < SHAPE_LINE; type++)
+    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         if (reader->types[type].subset || reader->types[type].total != totals[type])
             return fail(error,
                         "%s covers only a subset of the mesh (%" PRId64 " of %" PRId64

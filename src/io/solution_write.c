@@ -119,7 +119,7 @@ static bool lay_out(solution_writer *writer, const solution_header *header, GErr
 
     g_auto(h5_id) file = h5_create(writer->file->temporary, error);
     bool ok = file >= 0 && write_header(file, header, error);
-    for (shape_type type = 0; ok && type < SHAPE_LINE; type++)
+    for (int type = 0; ok && type < SHAPE_ELEMENT_TYPES; type++)
         ok = !writer->blocks[type].total || lay_out_type(writer, file, header->prefix, type, error);
     if (ok && h5_finish(&file, error))
         return true;
@@ -137,7 +137,7 @@ solution_writer *solution_write_begin(const comm *world, const char *path,
     writer->path = g_strdup(path);
     writer->fields = g_strdupv(header->fields);
     writer->single = header->single;
-    for (shape_type type = 0; type < SHAPE_LINE; type++) {
+    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++) {
         writer->blocks[type] = blocks[type];
         writer->point_counts[type] = blocks[type].total ? blocks[type].points->rows : 0;
     }
@@ -223,7 +223,7 @@ bool solution_write(solution_writer *writer)
         return fail_with_errno(writer);
 
     bool ok = true;
-    for (shape_type type = 0; ok && type < SHAPE_LINE; type++)
+    for (int type = 0; ok && type < SHAPE_ELEMENT_TYPES; type++)
         ok = !writer->blocks[type].count || write_type(writer, descriptor, type);
     ok = ok && (fsync(descriptor) == 0 || fail_with_errno(writer));
     close(descriptor);

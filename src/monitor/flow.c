@@ -1,6 +1,6 @@
 #include "monitor/flow.h"
 
-#include "solver/state.h"
+#include "solver/prelude.h"
 
 static GStrv variable_names(void)
 {
@@ -34,7 +34,7 @@ char *flow_evaluate(const monitor_settings *section)
 
 char *flow_prelude(const settings *config, const char *format, ...)
 {
-    g_autofree char *gas = solver_gas_prelude(config);
+    g_autofree char *gas = prelude_for_gas(config);
     GString *text = g_string_new(gas);
     va_list values;
     va_start(values, format);

@@ -2,6 +2,7 @@
 #include "monitor/flow.h"
 #include "monitor/series.h"
 #include "monitor/totals.h"
+#include "solver/metrics.h"
 
 #include <float.h>
 #include <math.h>

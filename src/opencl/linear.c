@@ -1,4 +1,5 @@
-/* axnpby and copy, which do the same to every entry of matrices of one shape. */
+#include "opencl/linear.h"
+
 #include "opencl/launch.h"
 #include "opencl/meta.h"
 #include "opencl/pointwise.h"

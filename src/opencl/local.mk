@@ -22,7 +22,7 @@ opencl_la_SOURCES = \
 	src/opencl/gemm.c src/opencl/gemm.h \
 	src/opencl/kernel.c src/opencl/kernel.h \
 	src/opencl/launch.c src/opencl/launch.h \
-	src/opencl/linear.c \
+	src/opencl/linear.c src/opencl/linear.h \
 	src/opencl/matrix.c src/opencl/matrix.h \
 	src/opencl/meta.c src/opencl/meta.h \
 	src/opencl/object.c src/opencl/object.h \

@@ -94,6 +94,18 @@ bool matrix_is_dense(const riffle_matrix *matrix)
     return matrix->block_points == matrix->points && matrix->first_lane == 0;
 }
 
+bool matrix_is_linear(const riffle_matrix *matrix)
+{
+    if (matrix->vars != 1 || matrix->block_points != matrix->points)
+        return false;
+    return matrix->points == 1 || matrix->base.context->lanes == 1;
+}
+
+size_t matrix_item_count(const riffle_matrix *matrix)
+{
+    return matrix->points * matrix->vars * matrix->elements;
+}
+
 bool matrix_has_whole_lanes(const riffle_matrix *matrix)
 {
     return !matrix->first_lane &&

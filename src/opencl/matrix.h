@@ -39,6 +39,9 @@ bool matrix_overlaps(const riffle_matrix *a, const riffle_matrix *b);
 bool matrix_same_entries(const riffle_matrix *a, const riffle_matrix *b);
 /* Whether each variable fills a run of memory that starts at the first lane. */
 bool matrix_is_dense(const riffle_matrix *matrix);
+/* Whether item i of the host's order is the ith in memory. */
+bool matrix_is_linear(const riffle_matrix *matrix);
+size_t matrix_item_count(const riffle_matrix *matrix);
 /* Whether a kernel may read and write whole, aligned vectors of lanes. */
 bool matrix_has_whole_lanes(const riffle_matrix *matrix);
 /* The entries of a constant matrix of reals, in host order. The matrix owns them. */

@@ -1,4 +1,5 @@
 /* The plugin's one symbol, and the tables behind it. */
+#include "opencl/linear.h"
 #include "opencl/meta.h"
 #include "opencl/pointwise.h"
 #include "opencl/profile.h"

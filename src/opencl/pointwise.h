@@ -11,12 +11,8 @@ riffle_status pointwise_build(riffle_context *context, const riffle_pointwise_de
                               const argument_extra *extras, riffle_faces *faces,
                               riffle_kernel **out);
 
-/* The slots of backend.h. */
+/* The slot of backend.h. */
 riffle_status pointwise_create(riffle_context *context, const riffle_pointwise_desc *desc,
                                riffle_kernel **out);
-riffle_status axnpby_create(riffle_context *context, size_t count, riffle_matrix *const *x,
-                            const double *factors, riffle_kernel **out);
-riffle_status copy_create(riffle_context *context, riffle_matrix *to, riffle_matrix *from,
-                          riffle_kernel **out);
 
 #endif

@@ -1,6 +1,7 @@
 /* Element kernels as a sequence of plain kernels, with temporaries in device memory. This path
  * takes any plan, and is the oracle for the fused one. */
 #include "opencl/launch.h"
+#include "opencl/linear.h"
 #include "opencl/meta.h"
 #include "opencl/pointwise.h"
 #include "opencl/provider.h"

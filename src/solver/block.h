@@ -69,9 +69,6 @@ bool block_compute(const solver *s, const block *b, block_job job, size_t width,
 /* The same into a matrix with a column for each element, in bounded host memory. */
 bool block_fill(solver *s, const block *b, block_job job, riffle_matrix *matrix, GError **error);
 
-/* A new matrix of the physical coordinates of some reference points. */
-riffle_matrix *block_coordinates(solver *s, const block *b, const dense *points);
-
 /* "hex element 12, near (0.5, 1, 2)", counting as the mesh file does. Free it with g_free. */
 char *block_describe(const solver *s, const block *b, size_t index);
 

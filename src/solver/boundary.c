@@ -86,7 +86,7 @@ static riffle_kernel *formula_kernel(solver *s, const boundary_settings *boundar
 {
     engine *e = s->engine;
     int dims = s->config->dims;
-    g_autofree char *prelude = solver_gas_prelude(s->config);
+    g_autofree char *prelude = prelude_for_gas(s->config);
     recipe *r = recipe_new(e, "boundary values", links->len, prelude);
     size_t face = recipe_faces(r, engine_faces(e, (riffle_faces_desc){
                                                       .elements = links->len,

@@ -2,9 +2,9 @@ libsolver_a_SOURCES += \
 	src/solver/block.c src/solver/block.h \
 	src/solver/block_fill.c \
 	src/solver/boundary.c src/solver/boundary.h \
-	src/solver/divergence.c \
 	src/solver/engine.c src/solver/engine.h \
 	src/solver/halo.c src/solver/halo.h \
+	src/solver/health.c \
 	src/solver/initial.c \
 	src/solver/links.c src/solver/links.h \
 	src/solver/memory.c \

@@ -8,6 +8,9 @@
 /* The map of a block's elements, to be evaluated at some reference points. */
 geometry *block_geometry(const solver *s, const block *b, const dense *points);
 
+/* A new matrix of the physical coordinates of some reference points. */
+riffle_matrix *block_coordinates(solver *s, const block *b, const dense *points);
+
 /* Makes the block's `geometry`, `quadrature_geometry` and `normals`. Refuses tangled elements. */
 bool metrics_upload(solver *s, block *b, GError **error);
 

@@ -10,7 +10,7 @@ void prelude_define(GString *text, const char *name, double value)
     g_string_append_printf(text, "#define %s (%s)\n", name, digits);
 }
 
-char *solver_gas_prelude(const settings *config)
+char *prelude_for_gas(const settings *config)
 {
     GString *text = g_string_new(NULL);
     g_string_printf(text, "#define DIMS %d\n", config->dims);
@@ -41,7 +41,7 @@ static void add_boundaries(GString *text, uint32_t types)
 
 char *prelude_for_flux(const settings *config, const block *b)
 {
-    g_autofree char *gas = solver_gas_prelude(config);
+    g_autofree char *gas = prelude_for_gas(config);
     GString *text = g_string_new(gas);
     if (config->gas.viscous)
         prelude_define(text, "LDG_TAU", config->interfaces.ldg_tau);

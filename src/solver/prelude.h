@@ -7,6 +7,9 @@
 /* Adds `#define name value`, with a literal that is real and exact. */
 void prelude_define(GString *text, const char *name, double value);
 
+/* Definitions of the gas, for the start of a prelude that includes gas.cl or viscous.cl. */
+char *prelude_for_gas(const settings *config);
+
 /* All that the flux kernel of a block needs. */
 char *prelude_for_flux(const settings *config, const block *b);
 

@@ -56,7 +56,7 @@ void shocks_add_viscosity(const draft *d)
 
 char *shocks_prelude(const settings *config)
 {
-    g_autofree char *gas = solver_gas_prelude(config);
+    g_autofree char *gas = prelude_for_gas(config);
     GString *text = g_string_new(gas);
     if (shocks_filtered(config)) {
         prelude_define(text, "DENSITY_FLOOR", config->shocks.d_min);

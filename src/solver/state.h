@@ -33,12 +33,8 @@ struct solver {
     struct turbulence *turbulence;
     riffle_kernel *gradient;
     bool gradient_is_current;
-    riffle_kernel *finite[SOLVER_MAX_BLOCKS]; /* made when first needed */
+    riffle_kernel *health[SOLVER_MAX_BLOCKS]; /* made when first needed */
 };
-
-/* Definitions of the gas, for the start of a prelude that includes gas.cl or viscous.cl. Free the
- * text with g_free. */
-char *solver_gas_prelude(const settings *config);
 
 bool solver_source_needs_coordinates(const settings *config);
 

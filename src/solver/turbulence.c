@@ -102,7 +102,7 @@ static char *write_prelude(const settings *all, const frame *f, size_t slots)
     double mean_square = pow(0.5 * sqrt(G_PI) * c->sigma * erf(1 / c->sigma), 3);
     double mach_squared = c->avg_mach * c->avg_mach;
 
-    g_autofree char *gas = solver_gas_prelude(all);
+    g_autofree char *gas = prelude_for_gas(all);
     GString *text = g_string_new(gas);
     prelude_define(text, "Y_DIM", c->y_dim / c->length_scale);
     prelude_define(text, "Z_DIM", c->z_dim / c->length_scale);

@@ -95,7 +95,7 @@ bool sample_write(const char *folder, int dims, bool curved, GError **error)
         elements[i] = i;
     g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func((GDestroyNotify)dense_free);
     solution_block blocks[SHAPE_ELEMENT_TYPES] = {0};
-    for (shape_type type = 0; type < SHAPE_LINE; type++) {
+    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++) {
         mesh_index count = mesh->blocks[type].count;
         if (!count)
             continue;

@@ -26,7 +26,7 @@ static double cell_size(int vtk_type, const int *corners, const dense *nodes)
 
 static void linear_cells_fill_each_shape(void **state G_GNUC_UNUSED)
 {
-    for (shape_type type = 0; type < SHAPE_LINE; type++) {
+    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++) {
         for (int order = 1; order <= 4; order++) {
             g_autoptr(cell_pattern) pattern = cell_pattern_new(type, order, false);
             g_autoptr(dense) nodes = shape_nodes(type, order);

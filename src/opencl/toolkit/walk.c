@@ -62,15 +62,3 @@ riffle_status walk_set_size(riffle_kernel *launch, const walk *w, size_t layers)
     return launch_set_size(launch, 2, (size_t[]){w->groups * w->group, layers},
                            (size_t[]){w->group, 1});
 }
-
-bool matrix_is_linear(const riffle_matrix *matrix)
-{
-    if (matrix->vars != 1 || matrix->block_points != matrix->points)
-        return false;
-    return matrix->points == 1 || matrix->base.context->lanes == 1;
-}
-
-size_t matrix_item_count(const riffle_matrix *matrix)
-{
-    return matrix->points * matrix->vars * matrix->elements;
-}

@@ -22,8 +22,4 @@ void walk_add_expression(text *t, const char *output, const char *expression);
 /* `layers` is the size of a second dimension, and with 0 a run does nothing. */
 riffle_status walk_set_size(riffle_kernel *launch, const walk *w, size_t layers);
 
-/* Whether item i of the host's order is the ith in memory. */
-bool matrix_is_linear(const riffle_matrix *matrix);
-size_t matrix_item_count(const riffle_matrix *matrix);
-
 #endif

@@ -1,4 +1,4 @@
-#include "element/formulas.h"
+#include "element/computed.h"
 
 #include <math.h>
 
@@ -43,7 +43,7 @@ static double lobatto_point(int count, int i, double *weight)
     return x;
 }
 
-void formula_gauss(bool lobatto, int count, double *points, double *weights)
+void computed_gauss(bool lobatto, int count, double *points, double *weights)
 {
     for (int i = 0, mirror = count - 1; i <= mirror; i++, mirror--) {
         double x = (lobatto ? lobatto_point : legendre_point)(count, i, &weights[i]);
@@ -53,11 +53,11 @@ void formula_gauss(bool lobatto, int count, double *points, double *weights)
     }
 }
 
-dense *formula_pyramid(bool lobatto, int order)
+dense *computed_pyramid(bool lobatto, int order)
 {
     double heights[SHAPE_MAX_ORDER + 1] = {0}, across[SHAPE_MAX_ORDER + 1] = {0};
     double weights[SHAPE_MAX_ORDER + 1];
-    formula_gauss(lobatto, order + 1, heights, weights);
+    computed_gauss(lobatto, order + 1, heights, weights);
 
     dense *points = dense_new(shape_point_count(SHAPE_PYR, order), 3);
     DENSE_AT(points, lobatto ? 0 : points->rows - 1, 2) = heights[order];
@@ -65,7 +65,7 @@ dense *formula_pyramid(bool lobatto, int order)
     for (int layer = 0; layer < order; layer++) {
         int side = order + 1 - layer;
         double half_width = (1 - heights[layer]) / 2;
-        formula_gauss(lobatto, side, across, weights);
+        computed_gauss(lobatto, side, across, weights);
         for (int i = 0; i < side * side; i++) {
             *next++ = half_width * across[i % side];
             *next++ = half_width * across[i / side];
@@ -78,12 +78,12 @@ dense *formula_pyramid(bool lobatto, int order)
 /* The tetrahedron's, by order, from Hesthaven and Warburton's "Nodal Discontinuous Galerkin
  * Methods" (2008). Triangles use them too, so that their points are those of a tetrahedron's face.
  */
-static const double ALPHAS[FORMULA_WARP_MAX_ORDER + 1] = {[4] = 0.1002, 1.1332, 1.5608,
-                                                          1.3413,       1.2577, 1.1603};
+static const double ALPHAS[COMPUTED_WARP_MAX_ORDER + 1] = {[4] = 0.1002, 1.1332, 1.5608,
+                                                           1.3413,       1.2577, 1.1603};
 
 typedef struct {
     int order;
-    double alpha, lobatto[FORMULA_WARP_MAX_ORDER + 1];
+    double alpha, lobatto[COMPUTED_WARP_MAX_ORDER + 1];
 } warp;
 
 /* The interpolant of each Lobatto point's offset from its equispaced one, over 1 - r^2. */
@@ -131,12 +131,12 @@ static void add_simplex_warp(const warp *w, const double at[4], double shift[4])
     }
 }
 
-void formula_warp_and_blend(dense *points, int order)
+void computed_warp_and_blend(dense *points, int order)
 {
     int dims = points->cols;
     warp w = {.order = order, .alpha = ALPHAS[order]};
-    double weights[FORMULA_WARP_MAX_ORDER + 1];
-    formula_gauss(true, order + 1, w.lobatto, weights);
+    double weights[COMPUTED_WARP_MAX_ORDER + 1];
+    computed_gauss(true, order + 1, w.lobatto, weights);
 
     for (int i = 0; i < points->rows; i++) {
         double *point = DENSE_ROW(points, i), at[4] = {1}, shift[4] = {0};

@@ -1,19 +1,19 @@
-/* The point sets that have a formula. For points.c. */
-#ifndef RIFFLE_ELEMENT_FORMULAS_H
-#define RIFFLE_ELEMENT_FORMULAS_H
+/* The point sets that are computed, not read from tables. For points.c. */
+#ifndef RIFFLE_ELEMENT_COMPUTED_H
+#define RIFFLE_ELEMENT_COMPUTED_H
 
 #include "element/shape.h"
 
 /* Gauss-Legendre or Gauss-Legendre-Lobatto points, ascending and exactly symmetric. */
-void formula_gauss(bool lobatto, int count, double *points, double *weights);
+void computed_gauss(bool lobatto, int count, double *points, double *weights);
 
 /* Squares of Gauss points, one smaller at each Gauss height. Lobatto's apex comes first. */
-dense *formula_pyramid(bool lobatto, int order);
+dense *computed_pyramid(bool lobatto, int order);
 
-enum { FORMULA_WARP_MAX_ORDER = 9 };
+enum { COMPUTED_WARP_MAX_ORDER = 9 };
 
 /* Moves equispaced points of a triangle or tetrahedron to the alpha-optimised ones of T. Warburton,
  * "An explicit construction of interpolation nodes on the simplex", J. Eng. Math. 56 (2006). */
-void formula_warp_and_blend(dense *points, int order);
+void computed_warp_and_blend(dense *points, int order);
 
 #endif

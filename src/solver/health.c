@@ -41,14 +41,14 @@ static riffle_kernel *health_kernel(solver *s, const block *b)
 static health health_of(solver *s)
 {
     for (size_t i = 0; i < s->block_count; i++) {
-        if (!s->finite[i])
-            s->finite[i] = health_kernel(s, &s->blocks[i]);
-        engine_run(s->engine, s->finite[i]);
+        if (!s->health[i])
+            s->health[i] = health_kernel(s, &s->blocks[i]);
+        engine_run(s->engine, s->health[i]);
     }
     double worst = HEALTH_GOOD;
     for (size_t i = 0; i < s->block_count; i++) {
         double result = HEALTH_GOOD;
-        engine_read(s->engine, s->finite[i], 1, &result);
+        engine_read(s->engine, s->health[i], 1, &result);
         worst = fmin(worst, result);
     }
     return (health)worst;
