@@ -21,7 +21,7 @@ engine *solver_engine(solver *s);
 
 /* Over all ranks. */
 int64_t solver_dof_count(const solver *s);
-/* On this rank's device, with fused kernels and without monitors. */
+/* On this rank's device, with fused kernels. */
 uint64_t solver_memory_needed(const solver *s);
 /* Collective. Fails if the device has too little for all the ranks that share it. */
 bool solver_check_memory(solver *s, GError **error);

@@ -1,4 +1,4 @@
-/* Running the stages of a time step on all blocks and ranks. All but the first two calls are
+/* Running the stages of a time step on all blocks and ranks. The calls that queue work are
  * collective, and failures reach the caller through engine_ok. */
 #ifndef RIFFLE_SOLVER_STEPPER_H
 #define RIFFLE_SOLVER_STEPPER_H

@@ -278,10 +278,10 @@ static void renew_kernel(const turbulence *t, forced_block *forced)
                                   .args = args,
                                   .body = RIFFLE_SOURCE(forcing_body),
                                   .code = engine_code(t->prelude)};
-    /* The old kernel goes last, so that the backend still has the program. */
-    riffle_kernel *old = g_steal_pointer(&forced->kernel);
+    /* The previous kernel is destroyed last, so that the backend still has the program. */
+    riffle_kernel *previous = g_steal_pointer(&forced->kernel);
     (void)ENGINE_CALL(e, e->api->pointwise_create(e->context, &desc, &forced->kernel));
-    e->api->kernel_destroy(old);
+    e->api->kernel_destroy(previous);
 
     riffle_matrix *spent[] = {ends[0], ends[1], list.starts, list.values};
     for (size_t i = 0; i < G_N_ELEMENTS(spent); i++)
