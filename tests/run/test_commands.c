@@ -177,7 +177,8 @@ static void fusion_respects_a_small_stack(void **state)
     (void)state;
     g_autoptr(sandbox) box = case_from_sample("taylor-green", "solver/order=8");
     sandbox_refuse(box, 1,
-                   "env RIFFLE_LAYOUT=cpu RIFFLE_FUSION=require prlimit --stack=262144 " RUN,
+                   "env RIFFLE_DEVICE_TYPE=cpu RIFFLE_LAYOUT=cpu RIFFLE_FUSION=require "
+                   "prlimit --stack=262144 " RUN,
                    "do not fit on chip");
 }
 

@@ -88,15 +88,20 @@ static void a_full_disk_leaves_outputs_whole(void **state)
         assert_same_file(roomy, box, *name);
 }
 
+static void use_a_device_of_one_gibibyte(sandbox *box)
+{
+    box->environment = g_environ_setenv(box->environment, "RIFFLE_DEVICE_TYPE", "cpu", true);
+    box->environment = g_environ_setenv(box->environment, "POCL_MEMORY_LIMIT", "1", true);
+}
+
 static void a_case_too_large_for_the_device_is_refused(void **state)
 {
     (void)state;
-    g_autoptr(sandbox) box =
-        channel_new("backend-opencl/device-type=cpu\n-soln-bcs-floor\n-soln-bcs-lid\n"
-                    "soln-ics/w=0\nsolver/order=8");
+    g_autoptr(sandbox) box = channel_new("-soln-bcs-floor\n-soln-bcs-lid\n"
+                                         "soln-ics/w=0\nsolver/order=8");
     g_autofree char *path = sandbox_path(box, "mesh.msh");
     assert_true(boxmesh_write(&(boxmesh){.shape = SHAPE_HEX, .cells = {28}}, path, NULL));
-    box->environment = g_environ_setenv(box->environment, "POCL_MEMORY_LIMIT", "1", true);
+    use_a_device_of_one_gibibyte(box);
     sandbox_refuse(box, 1, RUN, "needs \\d{10} bytes.* has 1073741824");
     sandbox_refuse(box, 1, "riffle check mesh.msh case.ini", "needs \\d{10} bytes");
 }
@@ -105,7 +110,7 @@ static void a_monitor_too_large_for_one_buffer_is_refused(void **state)
 {
     (void)state;
     g_autoptr(GString) changes =
-        g_string_new("backend-opencl/device-type=cpu\n-soln-bcs-floor\n-soln-bcs-lid\n"
+        g_string_new("-soln-bcs-floor\n-soln-bcs-lid\n"
                      "soln-ics/w=0\nsolver/order=3\nsoln-plugin-tavg/nsteps=1\n"
                      "soln-plugin-tavg/dt-out=1\nsoln-plugin-tavg/basename=mean-{n}");
     for (int i = 0; i < 35; i++)
@@ -113,7 +118,7 @@ static void a_monitor_too_large_for_one_buffer_is_refused(void **state)
     g_autoptr(sandbox) box = channel_new(changes->str);
     g_autofree char *path = sandbox_path(box, "mesh.msh");
     assert_true(boxmesh_write(&(boxmesh){.shape = SHAPE_HEX, .cells = {16}}, path, NULL));
-    box->environment = g_environ_setenv(box->environment, "POCL_MEMORY_LIMIT", "1", true);
+    use_a_device_of_one_gibibyte(box);
     sandbox_refuse(box, 1, "riffle check mesh.msh case.ini", "needs 293601280 bytes.* one buffer");
 }
 
