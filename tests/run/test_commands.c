@@ -176,6 +176,8 @@ static void fusion_respects_a_small_stack(void **state)
 {
     (void)state;
     g_autoptr(sandbox) box = case_from_sample("taylor-green", "solver/order=8");
+    /* OpenBLAS's threaded LU takes megabytes of stack. */
+    box->environment = g_environ_setenv(box->environment, "OPENBLAS_NUM_THREADS", "1", true);
     sandbox_refuse(box, 1,
                    "env RIFFLE_DEVICE_TYPE=cpu RIFFLE_LAYOUT=cpu RIFFLE_FUSION=require "
                    "prlimit --stack=262144 " RUN,
