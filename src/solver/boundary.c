@@ -44,7 +44,7 @@ static const double *locate(locator *l, const boundary_face *face)
     return (double *)l->coordinates->data;
 }
 
-static bool evaluate(locator *l, const boundary_face *face, double *slot, GError **error)
+static bool evaluate(locator *l, const boundary_face *face, double t, double *slot, GError **error)
 {
     const settings *config = l->solver->config;
     const boundary_settings *boundary = &config->boundaries[face->boundary];
@@ -52,7 +52,7 @@ static bool evaluate(locator *l, const boundary_face *face, double *slot, GError
     const double *coordinates = boundary->value_count ? locate(l, face) : NULL;
 
     for (int p = 0; coordinates && p < count; p++) {
-        double at[VARIABLE_COUNT] = {[VARIABLE_T] = l->solver->first_time};
+        double at[VARIABLE_COUNT] = {[VARIABLE_T] = t};
         memcpy(at, coordinates + p * config->dims, config->dims * sizeof *at);
         const boundary_key *key = boundary->type->keys;
         for (int v = 0; v < boundary->value_count; v++, key++) {
@@ -68,13 +68,13 @@ static bool evaluate(locator *l, const boundary_face *face, double *slot, GError
     return true;
 }
 
-static bool store_first_values(solver *s, locator *l, const GArray *faces, GError **error)
+static bool store_first_values(solver *s, locator *l, const GArray *faces, double t, GError **error)
 {
     const boundary_face *first = (boundary_face *)faces->data, *last = first + faces->len - 1;
     size_t size = last->offset - first->offset + (size_t)points_of(last)->count * s->config->vars;
     g_autofree double *values = g_new0(double, size);
     for (const boundary_face *face = first; face <= last; face++)
-        if (!evaluate(l, face, values + (face->offset - first->offset), error))
+        if (!evaluate(l, face, t, values + (face->offset - first->offset), error))
             return false;
     engine_upload(s->engine, s->slots, first->offset, size, values);
     return true;
@@ -135,10 +135,10 @@ static bool is_unsteady(const boundary_settings *boundary)
     return false;
 }
 
-bool boundary_values_create(solver *s, const GArray *faces, GError **error)
+bool boundary_values_create(solver *s, const GArray *faces, double t, GError **error)
 {
     g_auto(locator) l = {.solver = s, .coordinates = g_array_new(false, false, sizeof(double))};
-    if (faces->len && !store_first_values(s, &l, faces, error))
+    if (faces->len && !store_first_values(s, &l, faces, t, error))
         return false;
 
     g_autoptr(GPtrArray) kernels = g_ptr_array_new();

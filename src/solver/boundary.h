@@ -12,8 +12,8 @@ typedef struct {
     int64_t offset;
 } boundary_face;
 
-/* Takes an array of boundary_face whose slots follow one another. Stores the values for the start
- * time, and makes the solver's `boundary_values` kernel, with a scalar t, for those that change. */
-bool boundary_values_create(solver *s, const GArray *faces, GError **error);
+/* Takes an array of boundary_face whose slots follow one another. Stores the values for time t,
+ * and makes the solver's `boundary_values` kernel, with a scalar t, for those that change. */
+bool boundary_values_create(solver *s, const GArray *faces, double t, GError **error);
 
 #endif

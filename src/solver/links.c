@@ -204,7 +204,7 @@ static void link_owned(layout *l, block *b)
         b->kinds = engine_constant(s->engine, b->ref->shape->face_count, 1, b->count, kinds);
 }
 
-bool links_create(solver *s, GError **error)
+bool links_create(solver *s, double t, GError **error)
 {
     g_autoptr(GArray) halo_owned = g_array_new(false, false, sizeof(halo_slot));
     g_autoptr(GArray) halo_provided = g_array_new(false, false, sizeof(halo_slot));
@@ -226,5 +226,5 @@ bool links_create(solver *s, GError **error)
 
     s->slots = engine_matrix(s->engine, 1, 1, l.size);
     s->halo = halo_new(s, halo_owned, halo_provided);
-    return boundary_values_create(s, boundary_faces, error);
+    return boundary_values_create(s, boundary_faces, t, error);
 }

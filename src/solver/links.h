@@ -20,7 +20,8 @@ unsigned links_owned_set(const solver *s, const block *b, size_t index);
 /* The numbers in the slot buffer. */
 size_t links_size(const solver *s);
 
-/* Makes the slot buffer, each block's faces and kinds, the halo and the boundaries' values. */
-bool links_create(solver *s, GError **error);
+/* Makes the slot buffer, each block's faces and kinds, the halo and the boundaries' values at
+ * time t. */
+bool links_create(solver *s, double t, GError **error);
 
 #endif

@@ -88,11 +88,10 @@ static bool build_block(solver *s, block *b, GError **error)
 
 bool solver_build(solver *s, double t, GError **error)
 {
-    s->first_time = t;
     bool ok = solver_check_memory(s, error);
     for (size_t i = 0; ok && i < s->block_count; i++)
         ok = build_block(s, &s->blocks[i], error);
-    ok = ok && links_create(s, error);
+    ok = ok && links_create(s, t, error);
     if (ok) {
         s->turbulence = turbulence_new(s);
         s->stepper = stepper_new(s);

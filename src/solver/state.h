@@ -19,7 +19,6 @@ struct solver {
     const mesh_part *mesh;
     const settings *config;
     engine *engine;
-    double first_time; /* of this run, which may be a restart */
 
     reference *references[SHAPE_ELEMENT_TYPES]; /* for each type in the whole mesh */
     device_operators operators[SHAPE_ELEMENT_TYPES];
