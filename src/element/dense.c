@@ -78,13 +78,12 @@ dense *dense_transpose(const dense *m)
     return transposed;
 }
 
-/* X such that A X = B. */
-static dense *dense_solve(const dense *a, const dense *b)
+dense *dense_inverse(const dense *a)
 {
-    g_assert(a->rows == a->cols && a->rows == b->rows);
+    g_assert(a->rows == a->cols);
     int n = a->rows;
     g_autoptr(dense) factors = dense_copy(a);
-    g_autoptr(dense) x = dense_copy(b);
+    g_autoptr(dense) x = dense_identity(n);
     g_autofree lapack_int *pivots = g_new(lapack_int, n);
 
     double norm = LAPACKE_dlange(LAPACK_ROW_MAJOR, '1', n, n, a->values, n), conditioning = 0;
@@ -94,12 +93,6 @@ static dense *dense_solve(const dense *a, const dense *b)
         !(conditioning > 4 * DBL_EPSILON))
         return NULL;
     return g_steal_pointer(&x);
-}
-
-dense *dense_inverse(const dense *a)
-{
-    g_autoptr(dense) identity = dense_identity(a->rows);
-    return dense_solve(a, identity);
 }
 
 static int compare_magnitudes(const void *left, const void *right)

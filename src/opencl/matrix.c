@@ -60,9 +60,14 @@ size_t matrix_item(const riffle_matrix *matrix, size_t p, size_t v, size_t e)
            (lane / lanes * matrix->block_points + p) * lanes + lane % lanes;
 }
 
+size_t matrix_item_count(const riffle_matrix *matrix)
+{
+    return matrix->points * matrix->vars * matrix->elements;
+}
+
 uint64_t matrix_bytes(const riffle_matrix *matrix)
 {
-    return matrix->points * matrix->vars * matrix->elements * type_size(matrix->type);
+    return matrix_item_count(matrix) * type_size(matrix->type);
 }
 
 bool matrix_same_shape(const riffle_matrix *a, const riffle_matrix *b)
@@ -99,11 +104,6 @@ bool matrix_is_linear(const riffle_matrix *matrix)
     if (matrix->vars != 1 || matrix->block_points != matrix->points)
         return false;
     return matrix->points == 1 || matrix->base.context->lanes == 1;
-}
-
-size_t matrix_item_count(const riffle_matrix *matrix)
-{
-    return matrix->points * matrix->vars * matrix->elements;
 }
 
 bool matrix_has_whole_lanes(const riffle_matrix *matrix)
@@ -246,7 +246,7 @@ riffle_status matrix_info(riffle_matrix *matrix, riffle_matrix_info *info)
 riffle_status matrix_values(riffle_matrix *matrix, const double **values)
 {
     riffle_context *context = matrix->base.context;
-    size_t count = matrix->points * matrix->vars * matrix->elements;
+    size_t count = matrix_item_count(matrix);
     if (!matrix->values) {
         AUTO_FREE double *doubles = NULL;
         AUTO_FREE float *floats = NULL;

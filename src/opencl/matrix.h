@@ -32,6 +32,7 @@ riffle_status matrix_check_reals(riffle_context *context, const char *what,
 /* Where entry (p, v, e) lies in the buffer, in items. */
 size_t matrix_item(const riffle_matrix *matrix, size_t p, size_t v, size_t e);
 /* Without padding. */
+size_t matrix_item_count(const riffle_matrix *matrix);
 uint64_t matrix_bytes(const riffle_matrix *matrix);
 bool matrix_same_shape(const riffle_matrix *a, const riffle_matrix *b);
 /* Whether they have an entry in common, and whether they have all of them in common. */
@@ -41,7 +42,6 @@ bool matrix_same_entries(const riffle_matrix *a, const riffle_matrix *b);
 bool matrix_is_dense(const riffle_matrix *matrix);
 /* Whether item i of the host's order is the ith in memory. */
 bool matrix_is_linear(const riffle_matrix *matrix);
-size_t matrix_item_count(const riffle_matrix *matrix);
 /* Whether a kernel may read and write whole, aligned vectors of lanes. */
 bool matrix_has_whole_lanes(const riffle_matrix *matrix);
 /* The entries of a constant matrix of reals, in host order. The matrix owns them. */
