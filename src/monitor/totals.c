@@ -47,7 +47,7 @@ char *norm_term(double p, const char *value)
 {
     if (p == 0)
         return g_strdup(value);
-    /* A maximum passes over NaN, so fmin turns that into an infinity. */
+    /* Maxima within an element, and over ranks, lose NaNs; fmin turns one into an infinity. */
     if (isinf(p))
         return g_strdup_printf("fmin(fabs(%s), (real)INFINITY)", value);
     if (p == 1)

@@ -145,9 +145,11 @@ static void the_largest_magnitude_shows_a_nan(void **state G_GNUC_UNUSED)
 {
     g_autoptr(sandbox) box = couette_new(curved, "soln-plugin-integrate/norm=inf\n"
                                                  "soln-plugin-integrate/int-energy=sqrt(x - 1)\n");
-    case_run(box, 1);
-    assert_first(box, "integrals.csv", "int-one", 1);
-    assert_true(isinf(case_cell(box, "integrals.csv", "int-energy", 0)));
+    for (int ranks = 1; ranks <= 3; ranks += 2) {
+        case_run(box, ranks);
+        assert_first(box, "integrals.csv", "int-one", 1);
+        assert_true(isinf(case_cell(box, "integrals.csv", "int-energy", 0)));
+    }
 }
 
 static void a_point_outside_is_refused(void **state G_GNUC_UNUSED)
