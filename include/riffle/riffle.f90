@@ -42,6 +42,8 @@ module riffle
         enumerator :: RIFFLE_ERROR_UNSUPPORTED
         enumerator :: RIFFLE_ERROR_DEVICE
         enumerator :: RIFFLE_ERROR_LOAD
+        enumerator :: RIFFLE_ERROR_DIVERGED
+        enumerator :: RIFFLE_ERROR_OUTPUT
     end enum
 
     enum, bind(c)
