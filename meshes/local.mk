@@ -22,4 +22,6 @@ nobase_dist_pkgdata_DATA = \
 	meshes/sod/sod.geo meshes/sod/sod.ini \
 	meshes/sod/sod.msh \
 	meshes/taylor-green/taylor-green.geo meshes/taylor-green/taylor-green.ini \
-	meshes/taylor-green/taylor-green.msh
+	meshes/taylor-green/taylor-green.msh \
+	meshes/wedge/wedge.geo meshes/wedge/wedge.ini \
+	meshes/wedge/wedge.msh

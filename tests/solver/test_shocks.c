@@ -117,12 +117,40 @@ static void every_riemann_solver_follows_the_waves_without_overshoot(void **stat
     }
 }
 
+/* Only the shock's angle needs a root finder, and the first assertion checks it. */
+static void the_wedge_obeys_the_oblique_shock_relations(void **state G_GNUC_UNUSED)
+{
+    const double mach = 2, wedge = G_PI / 12, shock = 0.791395, g = heat_ratio;
+    double normal = pow(mach * sin(shock), 2), compression = (g + 1) / (g - 1 + 2 / normal);
+    assert_near(tan(shock) / tan(shock - wedge), compression, 1e-5);
+    double cp = 4 * (normal - 1) / ((g + 1) * mach * mach);
+    double slowed = sqrt((2 + (g - 1) * normal) / (2 * g * normal - g + 1)) / sin(shock - wedge);
+
+    g_autoptr(sandbox) box = case_from_sample("wedge", NULL);
+    case_run(box, 1);
+    assert_near(case_last(box, "wedge-force.csv", "Cd") / (cp * tan(wedge)), 1, 0.015);
+    sandbox_succeed(box, 1,
+                    "riffle sampler line mesh.msh wedge-1.pyfrs line.csv -f mach -n 401 "
+                    "--from 0.45,0.7 --to 0.85,0.7");
+    assert_near(case_cell(box, "line.csv", "Density", 0), 1, 1e-3);
+    assert_near(case_last(box, "line.csv", "Density") / compression, 1, 0.01);
+    assert_near(case_last(box, "line.csv", "Mach") / slowed, 1, 0.01);
+
+    /* A sharp shock with the same mass along the line would lie here. */
+    g_autoptr(GArray) density = sandbox_column(box, "line.csv", "Density");
+    double x = 0.85;
+    for (guint i = 0; i < density->len; i++)
+        x -= 0.001 * (g_array_index(density, double, i) - 1) / (compression - 1);
+    assert_near(atan2(0.7, x), shock, 0.5 * G_PI / 180);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_entropy_filter_captures_the_waves),
         cmocka_unit_test(the_filter_visits_lobatto_points_once),
         cmocka_unit_test(artificial_viscosity_captures_the_waves),
+        cmocka_unit_test(the_wedge_obeys_the_oblique_shock_relations),
         cmocka_unit_test(both_work_across_ranks),
         cmocka_unit_test(every_riemann_solver_follows_the_waves_without_overshoot),
     };
