@@ -84,6 +84,48 @@ static void the_wake_of_a_grid_is_as_kovasznay_says(void **state G_GNUC_UNUSED)
     assert_near(log2(errors[0] / errors[1]), 3, 0.3);
 }
 
+/* Cells grow from the start of a plate at x = 0, and from its surface. */
+static void crowd_towards_the_plate(double x[3])
+{
+    x[0] = 16 * sinh(7.5 * x[0]);
+    x[1] = 1.2 * sinh(7.5 * x[1]);
+}
+
+/* Ahead of the plate, the floor moves with the stream. Blasius's solution holds neither near the
+ * leading edge nor near the outflow. */
+static void a_flat_plate_has_the_friction_of_blasius(void **state G_GNUC_UNUSED)
+{
+    const boxmesh mesh = {.shape = SHAPE_QUAD,
+                          .cells = {35, 18},
+                          .low = {-0.75},
+                          .high = {1, 1},
+                          .sides = {{"left", "right"}, {"floor", "roof"}},
+                          .move = crowd_towards_the_plate};
+    g_autoptr(sandbox) box =
+        case_new(&mesh, config,
+                 "DEFAULT/U=1\nDEFAULT/V=0\nDEFAULT/P=0\nsoln-ics/u=1\nreference/u=1\n"
+                 "soln-bcs-floor/u=0.5 - copysign(0.5, x)\n-soln-plugin-integrate\n"
+                 "-soln-plugin-fluidforce-floor\nsolver-time-integrator/resid-drop=1e-6\n"
+                 "soln-plugin-writer/basename=plate\n" TYPES("ac-in-fv", "ac-out-fp", "no-slp-wall",
+                                                             "ac-out-fp"));
+    case_run(box, 1);
+    sandbox_succeed(box, 1, "riffle export boundary mesh.msh plate.pyfrs wall.csv floor");
+
+    g_autoptr(GArray) along = sandbox_column(box, "wall.csv", "x");
+    double worst = 0;
+    int count = 0;
+    for (guint i = 0; i < along->len; i++) {
+        double reynolds = g_array_index(along, double, i) / 0.05;
+        double ratio = case_cell(box, "wall.csv", "Cf", i) * sqrt(reynolds) / 0.664115;
+        bool judged = reynolds > 1e4 && reynolds < 1e5;
+        count += judged;
+        worst = judged ? worst_of(worst, fabs(ratio - 1)) : worst;
+    }
+    print_message("the worst error in Cf is %.2f%%\n", 100 * worst);
+    assert_true(count > 10);
+    assert_near(worst, 0, 0.02);
+}
+
 /* A column's last rows, which hold the sampler's points in order. */
 static double sampled(const sandbox *box, const char *table, const char *column, guint from_end)
 {
@@ -118,6 +160,7 @@ int main(void)
         cmocka_unit_test(pressure_and_a_sliding_roof_drive_a_channel),
         cmocka_unit_test(a_rigid_rotation_has_no_stress),
         cmocka_unit_test(the_wake_of_a_grid_is_as_kovasznay_says),
+        cmocka_unit_test(a_flat_plate_has_the_friction_of_blasius),
         cmocka_unit_test(the_cavity_has_the_published_peaks),
         cmocka_unit_test(the_cylinder_in_a_channel_has_the_published_drag),
     };
