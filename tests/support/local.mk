@@ -9,6 +9,6 @@ libsupport_a_SOURCES = $(BOXMESH) \
 check_PROGRAMS += tests/support/test_check
 TESTS += tests/support/test_check
 
-EXTRA_DIST += tests/source/includes.sh
+EXTRA_DIST += tests/docs/aerofoil.sh tests/source/includes.sh
 
 TESTS += tests/source/includes.sh
