@@ -4,11 +4,12 @@
 #include "config/suggest.h"
 #include "export/boundary_table.h"
 #include "export/sampler.h"
+#include "io/solution_cursor.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { VOLUME = -1, BATCH_VALUES = 1 << 19 };
+enum { VOLUME = -1 };
 
 /* Elements of one type that are drawn alike: whole, or by the same face. */
 typedef struct {
@@ -67,10 +68,8 @@ static bool choose_boundaries(job *j, GError **error)
     j->chosen = g_new(bool, count);
     memset(j->chosen, !*wanted, count);
     for (; *wanted; wanted++) {
-        int found = 0;
-        while (found < count && g_ascii_strcasecmp(*wanted, names[found]) != 0)
-            found++;
-        if (found == count) {
+        int found = suggest_find(*wanted, names, count);
+        if (found < 0) {
             g_autofree char *advice = suggest_advice(*wanted, names, count);
             return fail(error, "the mesh has no boundary '%s'; %s", *wanted, advice);
         }
@@ -211,39 +210,34 @@ static bool write_piece(job *j, const piece *p, GError **error)
     shape_type type = p->patch->type;
     const mesh_block *block = &j->mesh->blocks[type];
     const dense *points = p->patch->points;
-    int dims = j->mesh->dims, stored_count = j->plan->stored_count;
+    int dims = j->mesh->dims;
     g_autoptr(geometry) map = geometry_new(type, block->order, 1, points);
     g_autoptr(field_sampler) sampler = field_sampler_new(j->plan, type, block->order, points);
     g_autoptr(patch_geometry) face =
         j->table ? patch_geometry_new(j->mesh, p->patch, j->reader->types[type].order) : NULL;
 
-    size_t row_size = (size_t)stored_count * j->reader->types[type].points->rows;
-    size_t batch = BATCH_VALUES / row_size + 1;
-    g_autofree double *stored = g_new(double, batch *row_size);
+    g_autoptr(solution_cursor) cursor =
+        solution_cursor_new(j->reader, type, p->rows, j->plan->stored_count);
     g_autofree double *nodes = g_new(double, block->node_count *dims);
     g_autofree double *positions = g_new(double, points->rows *dims);
     g_autofree double *joined =
         g_new(double, (j->plan->sources->len + j->added_width) * points->rows);
 
-    for (size_t start = 0; start < p->rows->len; start += batch) {
-        const int64_t *rows = &g_array_index(p->rows, int64_t, start);
-        size_t count = MIN(batch, p->rows->len - start);
-        if ((j->grid && !vtk_grid_check(j->grid, error)) ||
-            !solution_read(j->reader, type, rows, count, stored_count, stored, error))
+    for (guint i = 0; i < p->rows->len; i++) {
+        const double *stored = solution_cursor_next(cursor, error);
+        if (!stored || (j->grid && !vtk_grid_check(j->grid, error)))
             return false;
-        for (size_t i = 0; i < count; i++) {
-            mesh_index element = row_element(j, type, rows[i]);
-            mesh_part_gather(j->mesh, type, element, nodes);
-            geometry_coordinates(map, nodes, positions);
-            const double *values =
-                field_sampler_run(sampler, stored + i * row_size, nodes, block->curved[element]);
-            values = join_values(j, values, points->rows, joined);
-            if (j->table)
-                boundary_table_add(j->table, face, p->rule, element, positions, values);
-            else
-                vtk_grid_add(j->grid, p->pattern, points->rows, dims, positions, values,
-                             row_boundary(j, type, rows[i], p->patch->face));
-        }
+        int64_t row = g_array_index(p->rows, int64_t, i);
+        mesh_index element = row_element(j, type, row);
+        mesh_part_gather(j->mesh, type, element, nodes);
+        geometry_coordinates(map, nodes, positions);
+        const double *values = field_sampler_run(sampler, stored, nodes, block->curved[element]);
+        values = join_values(j, values, points->rows, joined);
+        if (j->table)
+            boundary_table_add(j->table, face, p->rule, element, positions, values);
+        else
+            vtk_grid_add(j->grid, p->pattern, points->rows, dims, positions, values,
+                         row_boundary(j, type, row, p->patch->face));
     }
     return true;
 }

@@ -1,6 +1,7 @@
 libsolver_a_SOURCES += \
 	src/io/solution.h src/io/solution_header.c \
 	src/io/solution_checksum.c src/io/solution_checksum.h \
+	src/io/solution_cursor.c src/io/solution_cursor.h \
 	src/io/solution_read.c \
 	src/io/solution_record.c src/io/solution_record.h \
 	src/io/solution_rows.c src/io/solution_rows.h \

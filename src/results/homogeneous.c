@@ -3,11 +3,10 @@
 #include "results/homogeneous.h"
 
 #include "element/geometry.h"
+#include "io/solution_cursor.h"
 #include "results/average.h"
 
 #include <math.h>
-
-enum { BATCH_VALUES = 1 << 19 };
 
 /* Over the mesh's extent: how far apart the points of one level may be, and how much the middles
  * and the spreads of two rows may differ. */
@@ -133,18 +132,14 @@ static bool add_type(const profile *p, shape_type type, GError **error)
         geometry_new(type, block->order, MAX(nodal->order, block->order), nodal->points);
     g_autoptr(dense) places = dense_copy(nodal->points);
     g_autoptr(dense) nodes = dense_new(block->node_count, p->dims);
-    size_t points = nodal->count, width = points * file->field_count;
-    size_t batch = MAX(BATCH_VALUES / width, 1);
-    g_autofree double *values = g_new0(double, batch *width);
+    size_t points = nodal->count;
     g_autofree double *determinants = g_new0(double, points);
     g_autofree double *scratch = g_new(double, geometry_scratch_size(map));
-    g_autofree int64_t *rows = g_new(int64_t, batch);
+    g_autoptr(solution_cursor) rows = solution_cursor_new(file, type, NULL, file->field_count);
 
     for (mesh_index e = 0; e < block->count; e++) {
-        size_t count = e % batch ? 0 : MIN(batch, (size_t)(block->count - e));
-        for (size_t i = 0; i < count; i++)
-            rows[i] = e + (int64_t)i;
-        if (!solution_read(file, type, rows, count, file->field_count, values, error))
+        const double *values = solution_cursor_next(rows, error);
+        if (!values)
             return false;
         mesh_part_gather(p->stored->mesh, type, e, nodes->values);
         geometry_coordinates(map, nodes->values, places->values);
@@ -154,7 +149,7 @@ static bool add_type(const profile *p, shape_type type, GError **error)
             add_point(p, DENSE_ROW(places, i),
                       determinants[i] * DENSE_AT(nodal->inverse, 0, i) *
                           sqrt(shape_get(type)->volume),
-                      values + e % batch * width + i, points);
+                      values + i, points);
     }
     return true;
 }

@@ -1,10 +1,9 @@
 #include "results/mean_state.h"
 
 #include "element/basis.h"
+#include "io/solution_cursor.h"
 
 #include <string.h>
-
-enum { BATCH_VALUES = 1 << 19 };
 
 static int find_mean(const solution_reader *file, section *s, const char *variable)
 {
@@ -60,22 +59,16 @@ static bool read_type(const settings *config, const solution_reader *file, const
     g_autoptr(basis) nodal = basis_new(type, held->points);
     g_autoptr(dense) interpolation =
         basis_interpolation(nodal, config->shapes[type].solution->points);
-    size_t width = (size_t)file->field_count * nodal->count, batch = BATCH_VALUES / width + 1;
     size_t size = (size_t)config->vars * interpolation->rows, total = held->total;
-    g_autofree double *means = g_new(double, batch *width);
-    g_autofree int64_t *rows = g_new(int64_t, batch);
     double *state = g_new0(double, total *size);
     to->values = state;
 
-    for (size_t first = 0; first < total; first += batch) {
-        size_t count = MIN(batch, total - first);
-        for (size_t i = 0; i < count; i++)
-            rows[i] = (int64_t)(first + i);
-        if (!solution_read(file, type, rows, count, file->field_count, means, error))
+    g_autoptr(solution_cursor) rows = solution_cursor_new(file, type, NULL, file->field_count);
+    for (size_t row = 0; row < total; row++) {
+        const double *means = solution_cursor_next(rows, error);
+        if (!means)
             return false;
-        for (size_t i = 0; i < count; i++)
-            convert(config->system, fields, interpolation, means + i * width,
-                    state + (first + i) * size);
+        convert(config->system, fields, interpolation, means, state + row * size);
     }
     return true;
 }

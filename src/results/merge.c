@@ -1,12 +1,11 @@
 #include "results/merge.h"
 
 #include "config/number.h"
+#include "io/solution_cursor.h"
 #include "results/average.h"
 
 #include <math.h>
 #include <string.h>
-
-enum { BATCH_VALUES = 1 << 19 };
 
 typedef struct {
     GPtrArray *parts;     /* of average */
@@ -137,30 +136,40 @@ static bool open_parts(merger *m, char *const *paths, size_t count, GError **err
     return gather_ranges(m, error);
 }
 
-/* Adds some rows of a part to pools[row][point][mean]. */
-static bool pool_rows(const merger *m, const average *part, shape_type type, const int64_t *rows,
-                      size_t count, average_pool *pools, GError **error)
-{
-    const solution_reader *file = part->file;
-    size_t points = file->types[type].points->rows, means = m->model->means->len;
-    g_autofree double *values = g_new0(double, count *points * file->field_count);
-    if (!solution_read(file, type, rows, count, file->field_count, values, error))
-        return false;
-    double span = 0;
-    for (guint i = 0; i < part->ranges->len; i++)
-        span += g_array_index(part->ranges, average_range, i).to -
-                g_array_index(part->ranges, average_range, i).from;
+/* A part, as its rows are pooled. */
+typedef struct {
+    solution_cursor *rows;
+    double span;
+    const average_mean **means; /* in the model's order */
+} feed;
 
-    for (size_t k = 0; k < means; k++) {
-        const average_mean *mean =
-            find_mean(part, g_array_index(m->model->means, average_mean, k).name);
-        for (size_t i = 0; mean && i < count * points; i++) {
-            const double *at = values + i / points * points * file->field_count + i % points;
-            average_pool_add(&pools[i * means + k], span, at[mean->field * points],
-                             mean->deviation < 0 ? 0 : at[mean->deviation * points]);
-        }
+static feed feed_of(const merger *m, const average *part, shape_type type, keeper *kept)
+{
+    const GArray *means = m->model->means;
+    feed from = {keeper_add(kept,
+                            solution_cursor_new(part->file, type, NULL, part->file->field_count),
+                            (GDestroyNotify)solution_cursor_free),
+                 .means = keeper_add(kept, g_new(const average_mean *, means->len), g_free)};
+    for (guint i = 0; i < part->ranges->len; i++)
+        from.span += g_array_index(part->ranges, average_range, i).to -
+                     g_array_index(part->ranges, average_range, i).from;
+    for (guint k = 0; k < means->len; k++)
+        from.means[k] = find_mean(part, g_array_index(means, average_mean, k).name);
+    return from;
+}
+
+/* Adds the next row to pools[point][mean]. */
+static bool pool_row(const feed *from, size_t points, size_t means, average_pool *pools,
+                     GError **error)
+{
+    const double *values = solution_cursor_next(from->rows, error);
+    for (size_t i = 0; values && i < points * means; i++) {
+        const average_mean *mean = from->means[i % means];
+        const double *at = values + i / means;
+        average_pool_add(&pools[i], from->span, at[mean->field * points],
+                         mean->deviation < 0 ? 0 : at[mean->deviation * points]);
     }
-    return true;
+    return values != NULL;
 }
 
 static bool merge_type(merger *m, shape_type type, size_t fields, solution_block *block,
@@ -168,7 +177,6 @@ static bool merge_type(merger *m, shape_type type, size_t fields, solution_block
 {
     const solution_type *held = &m->model->file->types[type];
     size_t total = held->total, points = held->points->rows, means = m->model->means->len;
-    size_t batch = BATCH_VALUES / (fields * points) + 1;
     int64_t *rows = keeper_add(m->kept, g_new(int64_t, total), g_free);
     double *values = keeper_add(m->kept, g_new0(double, total *fields *points), g_free);
     for (size_t i = 0; i < total; i++)
@@ -178,15 +186,18 @@ static bool merge_type(merger *m, shape_type type, size_t fields, solution_block
         total,       rows,
         values,      .subset = held->subset ? (const int64_t *)held->subset->data : NULL};
 
-    for (size_t first = 0; first < total; first += batch) {
-        size_t count = MIN(batch, total - first);
-        g_autofree average_pool *pools = g_new0(average_pool, count * points * means);
+    g_autoptr(keeper) kept = keeper_new();
+    g_autofree feed *feeds = g_new(feed, m->parts->len);
+    for (guint i = 0; i < m->parts->len; i++)
+        feeds[i] = feed_of(m, m->parts->pdata[i], type, kept);
+    for (size_t row = 0; row < total; row++) {
+        g_autofree average_pool *pools = g_new0(average_pool, points * means);
         for (guint i = 0; i < m->parts->len; i++)
-            if (!pool_rows(m, m->parts->pdata[i], type, rows + first, count, pools, error))
+            if (!pool_row(&feeds[i], points, means, pools, error))
                 return false;
-        for (size_t i = 0; i < count * points; i++)
-            average_evaluate(m->model, pools + i * means, m->model->has_deviations, points,
-                             values + (first + i / points) * fields * points + i % points);
+        for (size_t p = 0; p < points; p++)
+            average_evaluate(m->model, pools + p * means, m->model->has_deviations, points,
+                             values + row * fields * points + p);
     }
     return true;
 }

@@ -1,10 +1,9 @@
 #include "results/stored.h"
 
 #include "io/mesh_file.h"
+#include "io/solution_cursor.h"
 
 #include <string.h>
-
-enum { BATCH_VALUES = 1 << 19 };
 
 static mesh_index element_of_row(const solution_type *held, mesh_index row)
 {
@@ -128,18 +127,15 @@ static bool visit_type(const tour *t, shape_type type, GError **error)
             g_array_append_val(wanted, e);
 
     g_autoptr(basis) nodal = basis_new(type, reader->types[type].points);
-    size_t width = (size_t)t->fields * nodal->count, batch = BATCH_VALUES / width + 1;
-    g_autofree double *values = g_new(double, batch *width);
-    for (size_t i = 0, first = 0; i < wanted->len; i++) {
-        const int64_t *e = &g_array_index(wanted, int64_t, i);
-        if (i % batch == 0 &&
-            !solution_read(reader, type, e, MIN(batch, wanted->len - i), t->fields, values, error))
+    g_autoptr(solution_cursor) cursor = solution_cursor_new(reader, type, wanted, t->fields);
+    for (int i = 0, first = 0; i < (int)wanted->len; i++) {
+        mesh_index e = (mesh_index)g_array_index(wanted, int64_t, i);
+        const double *values = solution_cursor_next(cursor, error);
+        if (!values)
             return false;
-        visit_element(t,
-                      (stored_element){type, (mesh_index)*e, nodal, values + i % batch * width,
-                                       .rows = rows + first},
-                      ends[*e] - (int)first);
-        first = ends[*e];
+        visit_element(t, (stored_element){type, e, nodal, values, .rows = rows + first},
+                      ends[e] - first);
+        first = ends[e];
     }
     return true;
 }
