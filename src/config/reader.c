@@ -1,6 +1,7 @@
 #include "config/reader.h"
 
 #include "config/number.h"
+#include "config/suggest.h"
 
 void *reader_keep(reader *r, void *item, GDestroyNotify destroy)
 {
@@ -17,6 +18,16 @@ void reader_pass_over(section *s)
     s->used = true;
     for (guint i = 0; i < s->entries->len; i++)
         ((entry *)s->entries->pdata[i])->used = true;
+}
+
+int reader_find_boundary(const reader *r, const char *name, char **advice)
+{
+    const char *const *names = r->context->boundary_names;
+    size_t count = r->context->boundary_count;
+    int found = suggest_find(name, names, count);
+    if (found < 0)
+        *advice = count ? suggest_advice(name, names, count) : g_strdup("it has none");
+    return found;
 }
 
 formula_scope reader_constants(const reader *r)

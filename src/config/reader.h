@@ -60,6 +60,9 @@ const char *reader_text(reader *r, const char *text);
 /* Marks the section and all of its keys as used, so that they raise no further problems. */
 void reader_pass_over(section *s);
 
+/* A boundary's index, whatever the letter case; or -1, and then `advice` gets some, to g_free. */
+int reader_find_boundary(const reader *r, const char *name, char **advice);
+
 /* Needs the names of the fields. */
 void reader_read_constants(reader *r);
 /* The scope of the constants alone. */

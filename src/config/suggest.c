@@ -54,6 +54,14 @@ const char *suggest_within(size_t edits, const char *name, const char *const *na
     return nearest;
 }
 
+int suggest_find(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (g_ascii_strcasecmp(name, names[i]) == 0)
+            return (int)i;
+    return -1;
+}
+
 const char *suggest_nearest(const char *name, const char *const *names, size_t count)
 {
     return suggest_within(4, name, names, count);

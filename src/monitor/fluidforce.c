@@ -1,5 +1,4 @@
 /* The force and moment of a fluid on a boundary. */
-#include "config/suggest.h"
 #include "monitor/table.h"
 #include "space/surface.h"
 
@@ -18,20 +17,19 @@ typedef struct {
     sweep *loads;
 } fluidforce;
 
-static int find_boundary(const settings_context *context, section *s)
+static int find_boundary(const reader *r, section *s)
 {
     char *suffix = s->name + strlen("soln-plugin-fluidforce");
     suffix += *suffix == '-';
-    for (size_t b = 0; b < context->boundary_count; b++)
-        if (g_ascii_strcasecmp(suffix, context->boundary_names[b]) == 0) {
-            g_strlcpy(suffix, context->boundary_names[b], strlen(suffix) + 1);
-            return (int)b;
-        }
-    g_autofree char *advice =
-        suggest_advice(suffix, context->boundary_names, context->boundary_count);
-    document_problem(s->owner, s->line,
-                     "[%.80s] must end in the name of a boundary of the mesh; %s", s->name, advice);
-    return 0;
+    g_autofree char *advice = NULL;
+    int found = reader_find_boundary(r, suffix, &advice);
+    if (found < 0)
+        document_problem(s->owner, s->line,
+                         "[%.80s] must end in the name of a boundary of the mesh; %s", s->name,
+                         advice);
+    else
+        g_strlcpy(suffix, r->context->boundary_names[found], strlen(suffix) + 1);
+    return MAX(found, 0);
 }
 
 static void fluidforce_read(const monitor_keys *keys)
@@ -46,7 +44,7 @@ static void fluidforce_read(const monitor_keys *keys)
             "%.60s is neither",
             s->name, config->system->viscous ? " and VISCOUS_FORCE" : "", config->system->title);
     table_monitor_read(keys);
-    own->boundary = find_boundary(keys->reader->context, s);
+    own->boundary = find_boundary(keys->reader, s);
     own->wind = keys->wind;
     if (own->wind)
         memcpy(own->origin, own->wind->centre, sizeof own->origin);

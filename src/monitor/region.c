@@ -1,6 +1,5 @@
 #include "monitor/region.h"
 
-#include "config/suggest.h"
 #include "io/pyfrm_regions.h"
 
 #include <string.h>
@@ -14,22 +13,16 @@ static void region_free(void *data)
     g_free(part);
 }
 
-static int find_boundary(const settings_context *context, const char *name)
-{
-    for (size_t b = 0; b < context->boundary_count; b++)
-        if (g_ascii_strcasecmp(name, context->boundary_names[b]) == 0)
-            return (int)b;
-    return -1;
-}
-
 static region *read_region(const monitor_keys *keys, const char *key, const char *text)
 {
     const settings_context *context = keys->reader->context;
     region *part = keys->options->region = reader_keep(keys->reader, g_new(region, 1), region_free);
-    *part = (region){key, context->mesh_path, .boundary = text ? find_boundary(context, text) : -1,
+    *part = (region){key, context->mesh_path, .boundary = -1,
                      .shells = g_ptr_array_new_with_free_func((GDestroyNotify)shell_free)};
     if (!text)
         return part;
+    g_autofree char *advice = NULL;
+    part->boundary = reader_find_boundary(keys->reader, text, &advice);
     if (part->boundary >= 0) {
         if (!g_str_equal(text, context->boundary_names[part->boundary]))
             value_tidy(keys->section, key, context->boundary_names[part->boundary]);
@@ -39,10 +32,6 @@ static region *read_region(const monitor_keys *keys, const char *key, const char
         if (error)
             value_problem(keys->section, key, "%s", error->message);
     } else {
-        g_autofree char *advice =
-            context->boundary_count
-                ? suggest_advice(text, context->boundary_names, context->boundary_count)
-                : g_strdup("it has none");
         value_problem(keys->section, key, "'%.60s' is no shape, and no boundary of the mesh; %s",
                       text, advice);
     }

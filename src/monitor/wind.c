@@ -1,6 +1,6 @@
 #include "monitor/wind.h"
 
-#include "config/suggest.h"
+#include "monitor/keys.h"
 
 #include <math.h>
 #include <string.h>
@@ -33,52 +33,38 @@ static double normalise(double vector[3])
 
 /* The section that is being read, and the boundary that stands in for its missing keys. */
 typedef struct {
-    reader *reader;
-    section *section;
+    monitor_keys keys;
     const boundary_settings *boundary; /* or NULL */
     bool boundary_is_wrong;
 } source;
 
-static void find_boundary(source *from, const settings *config)
+static void find_boundary(source *from)
 {
-    const settings_context *context = from->reader->context;
-    if (!value_given(from->section, "free-stream"))
+    section *s = from->keys.section;
+    if (!value_given(s, "free-stream"))
         return;
-    const char *name = value_text(from->section, "free-stream", REQUIRED);
-    size_t b = 0;
-    while (name && b < context->boundary_count &&
-           g_ascii_strcasecmp(name, context->boundary_names[b]) != 0)
-        b++;
-    if (name && b == context->boundary_count) {
-        g_autofree char *advice = suggest_advice(name, context->boundary_names, b);
-        value_problem(from->section, "free-stream", "the mesh has no boundary '%.60s'; %s", name,
-                      advice);
-    } else if (name && config->boundaries[b].type) {
-        from->boundary = &config->boundaries[b];
-    }
+    const char *name = value_text(s, "free-stream", REQUIRED);
+    g_autofree char *advice = NULL;
+    int b = name ? reader_find_boundary(from->keys.reader, name, &advice) : -1;
+    if (advice)
+        value_problem(s, "free-stream", "the mesh has no boundary '%.60s'; %s", name, advice);
+    else if (b >= 0 && from->keys.config->boundaries[b].type)
+        from->boundary = &from->keys.config->boundaries[b];
     from->boundary_is_wrong = !from->boundary;
-}
-
-/* NaN after a problem. */
-static double read_number(const source *from, const char *key, const char *fallback)
-{
-    formula_scope constants = reader_constants(from->reader);
-    g_autoptr(formula) f = value_formula(from->section, key, fallback, &constants);
-    return f ? formula_evaluate(f, NULL) : NAN;
 }
 
 static double require_positive(const source *from, const char *key, double value)
 {
     if (value <= 0)
-        value_problem(from->section, key, "this must be above zero, but is %g", value);
+        value_problem(from->keys.section, key, "this must be above zero, but is %g", value);
     return value;
 }
 
 static double read_stream(const source *from, const char *key, const char *fallback)
 {
     const boundary_settings *boundary = from->boundary;
-    if (value_given(from->section, key))
-        return read_number(from, key, REQUIRED);
+    if (value_given(from->keys.section, key))
+        return keys_read_constant(&from->keys, key, REQUIRED);
     for (int v = 0; boundary && v < boundary->value_count; v++) {
         const formula *f = boundary->values[v];
         if (!g_str_equal(g_array_index(boundary->type->keys, requirement, v).key, key))
@@ -86,11 +72,11 @@ static double read_stream(const source *from, const char *key, const char *fallb
         if (f && !formula_uses(f, 0, VARIABLE_COUNT))
             return formula_evaluate(f, NULL);
         if (f)
-            value_problem(from->section, "free-stream",
+            value_problem(from->keys.section, "free-stream",
                           "that boundary's %s varies in space or time, so give %s here", key, key);
         return NAN;
     }
-    return from->boundary_is_wrong ? NAN : read_number(from, key, fallback);
+    return from->boundary_is_wrong ? NAN : keys_read_constant(&from->keys, key, fallback);
 }
 
 static void read_free_stream(wind *w, const source *from, const equation_system *system)
@@ -101,13 +87,13 @@ static void read_free_stream(wind *w, const source *from, const equation_system 
     for (int d = 0; d < system->dims; d++)
         w->axes[WIND_DRAG][d] = read_stream(from, system->velocity[d], d ? "0" : REQUIRED);
     for (char **name = system->absent; *name; name++)
-        value_allow(from->section, *name);
+        value_allow(from->keys.section, *name);
     w->pressure = read_stream(from, "p", has_density ? REQUIRED : "0");
 
     double speed = normalise(w->axes[WIND_DRAG]);
     w->dynamic_pressure = 0.5 * density * speed * speed;
     if (speed == 0)
-        document_problem(from->reader->doc, from->section->line,
+        document_problem(from->keys.reader->doc, from->keys.section->line,
                          "[" SECTION "] needs a free stream that moves");
 }
 
@@ -128,6 +114,17 @@ static void read_axes(wind *w, section *s, int dims)
     for (int d = 0; d < 3; d++)
         w->axes[WIND_SIDE][d] =
             lift[(d + 1) % 3] * drag[(d + 2) % 3] - lift[(d + 2) % 3] * drag[(d + 1) % 3];
+}
+
+/* Values that are each finite may still overflow together, or come from a boundary. */
+static void check_scale(const wind *w, const section *s)
+{
+    double moment = w->dynamic_pressure * w->area * w->length;
+    if (!s->owner->problems->len && !(isnormal(moment) && isfinite(w->pressure)))
+        document_problem(s->owner, s->line,
+                         "[" SECTION "] is out of range: it gives a pressure of %g, and would "
+                         "divide moments by %g",
+                         w->pressure, moment);
 }
 
 static void name_coefficients(wind *w, const equation_system *system)
@@ -158,16 +155,18 @@ wind *wind_read(reader *r, const settings *config)
 
     wind *w = reader_keep(r, g_new0(wind, 1), wind_free);
     w->noted = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    source from = {r, .section = s};
-    find_boundary(&from, config);
+    source from = {.keys = {r, s, .config = config}};
+    find_boundary(&from);
     read_free_stream(w, &from, system);
     read_axes(w, s, system->dims);
-    w->length = require_positive(&from, "length", read_number(&from, "length", "1"));
-    w->area = system->dims == 2 && !value_given(s, "area")
-                  ? w->length
-                  : require_positive(&from, "area", read_number(&from, "area", REQUIRED));
+    w->length = require_positive(&from, "length", keys_read_constant(&from.keys, "length", "1"));
+    w->area =
+        system->dims == 2 && !value_given(s, "area")
+            ? w->length
+            : require_positive(&from, "area", keys_read_constant(&from.keys, "area", REQUIRED));
     if (value_given(s, "centre"))
         value_point(s, "centre", system->dims, w->centre);
+    check_scale(w, s);
     name_coefficients(w, system);
     return w;
 }
