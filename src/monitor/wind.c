@@ -116,15 +116,13 @@ static void read_axes(wind *w, section *s, int dims)
             lift[(d + 1) % 3] * drag[(d + 2) % 3] - lift[(d + 2) % 3] * drag[(d + 1) % 3];
 }
 
-/* Values that are each finite may still overflow together, or come from a boundary. */
+/* Values that are each finite may still overflow together. */
 static void check_scale(const wind *w, const section *s)
 {
     double moment = w->dynamic_pressure * w->area * w->length;
-    if (!s->owner->problems->len && !(isnormal(moment) && isfinite(w->pressure)))
+    if (!s->owner->problems->len && !isnormal(moment))
         document_problem(s->owner, s->line,
-                         "[" SECTION "] is out of range: it gives a pressure of %g, and would "
-                         "divide moments by %g",
-                         w->pressure, moment);
+                         "[" SECTION "] is out of range: it would divide moments by %g", moment);
 }
 
 static void name_coefficients(wind *w, const equation_system *system)
