@@ -7,6 +7,7 @@ libsolver_a_SOURCES += \
 	src/base/atomic_file.c src/base/atomic_file.h \
 	src/base/launcher.c src/base/launcher.h \
 	src/base/path.c src/base/path.h \
+	src/base/text.c src/base/text.h \
 	src/base/shared_file.c src/base/shared_file.h
 if WITH_MPI
 libsolver_a_SOURCES += src/base/comm_mpi.c

@@ -1,5 +1,7 @@
 #include "config/document.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum { MOST_PROBLEMS_SHOWN = 50, LONGEST_PROBLEM = 400 };
@@ -253,35 +255,18 @@ static void scan_line(scanner *f)
     }
 }
 
-static char *decode(const char *name, const char *bytes, size_t size, GError **error)
-{
-    g_autofree char *converted = NULL;
-    if (size >= 2 && (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2)))
-        bytes = converted = g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL);
-    if (!bytes || memchr(bytes, '\0', size)) {
-        fail(error, "%s is not a config: it is binary, or text in an encoding other than UTF-8",
-             name);
-        return NULL;
-    }
-    GString *text = g_string_new_len(bytes, (gssize)size);
-    if (g_str_has_prefix(text->str, "\xef\xbb\xbf"))
-        g_string_erase(text, 0, 3);
-    /* Text that is pasted from a web page brings no-break spaces. */
-    for (char *c = text->str; *c; c++)
-        if (c[0] == '\xc2' && c[1] == '\xa0')
-            c[0] = c[1] = ' ';
-    return g_string_free(text, false);
-}
-
 document *document_parse(const char *name, const char *bytes, size_t size, GError **error)
 {
     if (size > DOCUMENT_MAX_BYTES) {
         fail(error, "%s is too large for a config (over %d MiB)", name, DOCUMENT_MAX_BYTES >> 20);
         return NULL;
     }
-    g_autofree char *text = decode(name, bytes, size, error);
-    if (!text)
+    g_autofree char *text = text_decode(bytes, size);
+    if (!text) {
+        fail(error, "%s is not a config: it is binary, or text in an encoding other than UTF-8",
+             name);
         return NULL;
+    }
     if (g_str_has_prefix(text, "$MeshFormat")) {
         fail(error, "%s is a Gmsh mesh, not a config; give the mesh first", name);
         return NULL;

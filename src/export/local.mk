@@ -6,7 +6,7 @@ libsolver_a_SOURCES += \
 	src/export/fields.c src/export/fields.h \
 	src/export/patch.c src/export/patch.h \
 	src/export/sampler.c src/export/sampler.h \
-	src/export/table.c src/export/table.h \
+	src/export/table.c src/export/table.h src/export/table_read.c \
 	src/export/vtk.c src/export/vtk.h
 
 EXPORT_SAMPLE = tests/export/sample.c tests/export/sample.h $(BOXMESH)

@@ -7,6 +7,7 @@
 typedef struct {
     GPtrArray *headings; /* a column whose heading is NULL is not written */
     GArray *values;      /* doubles, row after row */
+    GPtrArray *flaws;    /* of a table that was read; see number_table_check_column */
 } number_table;
 
 number_table *number_table_new(void);
@@ -29,9 +30,12 @@ int number_table_find(const number_table *table, const char *heading);
 bool number_table_write(const number_table *table, const char *path, const char *separator,
                         GError **error);
 
-/* Cells are parted by tabs, commas, semicolons or spaces, and those that hold no number are NaN.
- * After `skip` lines, a first one that has no number gives the headings; otherwise they count from
- * 1. Empty lines, and those that start with #, are passed over. "-" is the standard input. */
+/* Cells are parted by semicolons, commas, tabs or spaces, and those that hold no number are NaN.
+ * After `skip` lines, the rows start at the first that has a number. The headings are the last line
+ * above that fits them, or else count from 1. Empty lines, and those that start with # or %, are no
+ * rows. "-" is the standard input. */
 number_table *number_table_read(const char *path, int skip, GError **error);
+/* Refuses a column of such a table if it has a cell that holds digits but is no number. */
+bool number_table_check_column(const number_table *table, int column, GError **error);
 
 #endif

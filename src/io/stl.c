@@ -1,5 +1,7 @@
 #include "io/stl.h"
 
+#include "base/text.h"
+
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -76,11 +78,11 @@ static bool take_heading(scanner *s, const char *word)
     return found;
 }
 
-static bool read_text(const char *text, size_t size, GArray *facets, GError **error)
+static bool read_text(const char *bytes, size_t size, GArray *facets, GError **error)
 {
+    g_autofree char *text = text_decode(bytes, size);
     scanner s = {text, 1};
-    take(&s, "\xef\xbb\xbf");
-    if (strlen(text) != size || !take_heading(&s, "solid"))
+    if (!text || !take_heading(&s, "solid"))
         return fail(error, "not an STL file, or a binary one that is cut short");
     do {
         for (facet f; !take_heading(&s, "endsolid"); g_array_append_val(facets, f))

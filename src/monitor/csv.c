@@ -1,4 +1,5 @@
 #include "monitor/csv.h"
+#include "base/text.h"
 #include "config/number.h"
 #include "monitor/backup.h"
 
@@ -36,13 +37,8 @@ void csv_add_numbers(csv *table, const double *values, size_t count)
 
 void csv_add_text(csv *table, const char *text)
 {
-    g_autoptr(GString) cell = g_string_new(text);
-    if (strpbrk(text, ",\"\r\n")) {
-        g_string_replace(cell, "\"", "\"\"", 0);
-        g_string_append_c(g_string_prepend_c(cell, '"'), '"');
-    }
     start_cell(table);
-    g_string_append(table->rows, cell->str);
+    text_append_cell(table->rows, text, ",");
 }
 
 void csv_add_count(csv *table, int64_t count)

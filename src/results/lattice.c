@@ -28,27 +28,65 @@ lattice *lattice_span(int dims, int axes, double corners[3][3], const int counts
     return grid;
 }
 
-static bool check_points(const number_table *table, const char *path, int dims, GError **error)
+/* Such as x, X (m) or x/c. */
+static int find_axis(const number_table *table, int axis)
 {
-    if ((int)table->headings->len != dims)
-        return fail(error, "the mesh is %dD, but the rows of %s have %u cells", dims, path,
-                    table->headings->len);
-    if (number_table_rows(table) > LATTICE_MOST_POINTS)
-        return fail(error, "%s has more than %d points", path, LATTICE_MOST_POINTS);
-    for (guint i = 0; i < table->values->len; i++)
-        if (!isfinite(g_array_index(table->values, double, i)))
-            return fail(error, "%s: point %u has a coordinate that is not a finite number", path,
-                        i / dims + 1);
+    g_autofree char *pattern = g_strdup_printf("^%c *($|[(\\[/])", "xyz"[axis]);
+    for (guint i = 0; i < table->headings->len; i++)
+        if (g_regex_match_simple(pattern, table->headings->pdata[i], G_REGEX_CASELESS, 0))
+            return (int)i;
+    return -1;
+}
+
+/* By their headings; or if any lacks one, they are the only columns. */
+static bool find_axes(const number_table *table, const char *path, int dims, int columns[3],
+                      GError **error)
+{
+    bool named = true;
+    for (int d = 0; d < 3; d++) {
+        columns[d] = find_axis(table, d);
+        named &= d >= dims || columns[d] >= 0;
+    }
+    for (int d = 0; !named && d < 3; d++)
+        columns[d] = d < dims ? d : -1;
+    return named || (int)table->headings->len == dims ||
+           fail(error, "the mesh is %dD, but the rows of %s have %u cells, and no headings %s",
+                dims, path, table->headings->len, dims == 2 ? "x and y" : "x, y and z");
+}
+
+static bool take_axis(const number_table *table, const char *path, int column, int axis,
+                      dense *points, GError **error)
+{
+    if (!number_table_check_column(table, column, error))
+        return false;
+    for (int i = 0; i < points->rows; i++) {
+        double value = number_table_row(table, i)[column];
+        if (!isfinite(value))
+            return fail(error, "%s: point %d has a coordinate that is not a finite number%s", path,
+                        i + 1, i ? "" : "; start a remark with #");
+        if (axis < points->cols)
+            DENSE_AT(points, i, axis) = value;
+        else if (value != 0)
+            return fail(error, "the mesh is 2D, but point %d of %s has z = %g", i + 1, path, value);
+    }
     return true;
 }
 
 lattice *lattice_read(const char *path, int skip, int dims, GError **error)
 {
+    int columns[3];
     g_autoptr(number_table) table = number_table_read(path, skip, error);
-    if (!table || !check_points(table, path, dims, error))
+    if (!table || !find_axes(table, path, dims, columns, error))
         return NULL;
-    return lattice_take(
-        dense_from((int)number_table_rows(table), dims, number_table_row(table, 0)));
+    if (number_table_rows(table) > LATTICE_MOST_POINTS) {
+        fail(error, "%s has more than %d points", path, LATTICE_MOST_POINTS);
+        return NULL;
+    }
+    g_autoptr(dense) points = dense_new((int)number_table_rows(table), dims);
+    for (int d = 0; d < 3; d++)
+        if (columns[d] >= 0 && !take_axis(table, path, columns[d], d, points, error))
+            return NULL;
+    return lattice_take(g_steal_pointer(&points));
 }
 
 void lattice_free(lattice *grid)

@@ -13,7 +13,7 @@ libsolver_a_SOURCES += \
 	src/results/wall.c src/results/wall.h
 
 RESULT_TESTS = tests/results/test_resample tests/results/test_sampler tests/results/test_wall \
-	tests/results/test_plot tests/results/test_sweep tests/results/test_tavg
+	tests/results/test_plot tests/results/test_sweep tests/results/test_tables tests/results/test_tavg
 RESULT_TEST_CASE = tests/results/fields.c tests/results/fields.h
 check_PROGRAMS += $(RESULT_TESTS)
 TESTS += $(RESULT_TESTS)

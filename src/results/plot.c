@@ -14,7 +14,7 @@ static const double wide_range = 1e4;
 /* A kind of table that Riffle writes. Lists have commas between their headings. */
 typedef struct {
     const char *has;     /* it is known by these headings */
-    const char *x;       /* or NULL for the first column */
+    const char *x;       /* or NULL for the first column of numbers */
     const char *x_label; /* or NULL for that heading */
     const char *shown;   /* those that get a panel, where there are any; NULL for all */
     const char *idle;    /* but not these */
@@ -76,7 +76,15 @@ static int find_column(const plot *p, guint index, const char *heading, GError *
             suggest_advice(heading, (const char **)table->headings->pdata, table->headings->len);
         fail(error, "%s has no column '%s'; %s", p->paths[index], heading, advice);
     }
-    return column;
+    return column >= 0 && number_table_check_column(table, column, error) ? column : -1;
+}
+
+static bool has_numbers(const number_table *table, guint column)
+{
+    for (size_t i = 0; i < number_table_rows(table); i++)
+        if (!isnan(number_table_row(table, i)[column]))
+            return true;
+    return false;
 }
 
 static size_t count_probes(const plot *p, const number_table *table)
@@ -160,7 +168,9 @@ static void find_range(const figure_panel *panel, double *low, double *high)
 /* One that was not asked for is left out if it has nothing to show, or only zeros. */
 static bool add_panel(const plot *p, const char *x, const char *list, GError **error)
 {
-    g_auto(GStrv) headings = g_strsplit(list, ",", -1);
+    /* A heading may hold commas itself. */
+    g_auto(GStrv) headings =
+        g_strsplit(list, ",", number_table_find(p->tables->pdata[0], list) < 0 ? -1 : 1);
     bool several = g_strv_length(headings) > 1, asked = p->options->panels;
     bool usual_x = p->kind->x_label && !p->options->x;
     g_autoptr(figure_panel) panel = figure_panel_new(
@@ -184,11 +194,13 @@ static bool add_panel(const plot *p, const char *x, const char *list, GError **e
 
 static GPtrArray *usual_headings(const plot *p)
 {
-    const GPtrArray *all = ((const number_table *)p->tables->pdata[0])->headings;
+    const number_table *table = p->tables->pdata[0];
+    const GPtrArray *all = table->headings;
     GPtrArray *chosen = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++) {
         char *heading = all->pdata[i];
-        if (!g_str_equal(heading, p->x) && !is_listed(p->kind->idle, heading) &&
+        if (has_numbers(table, i) && !g_str_equal(heading, p->x) &&
+            !is_listed(p->kind->idle, heading) &&
             (!p->kind->shown || is_listed(p->kind->shown, heading)))
             g_ptr_array_add(chosen, heading);
     }
@@ -225,8 +237,10 @@ GPtrArray *plot_panels(char *const *paths, size_t count, const plot_options *opt
     }
     const number_table *first = tables->pdata[0];
     plot p = {paths, tables, panels, options, kind_of(first), options->x};
-    if (!p.x)
-        p.x = p.kind->x ? p.kind->x : first->headings->pdata[0];
+    p.x = p.x ? p.x : p.kind->x;
+    for (guint i = 0; !p.x; i++)
+        if (has_numbers(first, i) || i + 1 == first->headings->len)
+            p.x = first->headings->pdata[i];
 
     bool ok = options->panels || add_usual_panels(&p, error);
     for (char *const *list = options->panels; ok && list && *list; list++)

@@ -37,6 +37,8 @@ static void each_kind_of_table_gets_its_own_panels(void **state G_GNUC_UNUSED)
         {"x,y,s,part,area,Density,Cp,Cf\n0,0,0,1,1,1,1,1\n", "Cp(x)[1,down] Cf(x)[1]"},
         {"x,y,s,Density,Velocity_z\n0,0,0,1,0\n0,1,1,nan,nan\n", "Density(s)[1]"},
         {"n,t,dt,action,error\n0,0,0.1,accept,None\n", "dt(t)[1]"},
+        {"t,\"int-a,b\"\n0,1\n", "int-a,b(t)[1]"},
+        {"Run 3\nname;x/c;Cp\ntap 1;0,1;-0,5\n", "Cp(x/c)[1,down]"},
         {"0 1\n1 2\n", "2(1)[1]"}};
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_panels(cases[i][0], usual, cases[i][1]);
@@ -94,6 +96,8 @@ static void bad_input_is_refused_and_loses_nothing(void **state G_GNUC_UNUSED)
     sandbox_refuse(box, 1, "riffle plot a.csv a.svg --from 2", "no values to draw");
     sandbox_refuse(box, 1, "riffle plot b.csv a.svg", "b.csv has no rows");
     sandbox_refuse(box, 1, "riffle plot a.csv c.csv a.svg", "c.csv has no column 'drag'");
+    sandbox_write(box, "c.csv", "t,lift\n0,1\n1,1.2.3\n");
+    sandbox_refuse(box, 1, "riffle plot c.csv a.svg", "c.csv:3: '1.2.3' is not a number");
     box->environment = g_environ_setenv(box->environment, "PATH", box->folder, true);
     sandbox_refuse(box, 1, "riffle plot a.csv a.svg", "gnuplot-nox");
     g_autofree char *kept = sandbox_read(box, "a.svg");
