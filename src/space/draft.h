@@ -15,7 +15,7 @@ typedef struct {
 
     /* In the flux kernel, for terms to set. */
     const char *artificial; /* the field of a viscosity to add, one number an element */
-    const char *cell;       /* likewise, the widths that add_subgrid_flux is given */
+    const char *cell;       /* likewise, the widths that eddy_viscosity is given */
     bool inviscid_is_taken; /* the volume flux is to be the viscous one alone */
 } draft;
 

@@ -39,6 +39,22 @@ typedef struct {
     double scale;
 } measuring;
 
+static int cofactor_count(int dims)
+{
+    return dims == 3 ? 6 : 1;
+}
+
+/* Of a symmetric matrix. In 3D: those on the diagonal, and then twice each of the others. */
+static void list_cofactors(int dims, double w[3][3], double *cofactors)
+{
+    cofactors[0] = w[0][0] * w[1][1] - w[0][1] * w[0][1];
+    for (int k = 0; dims == 3 && k < 3; k++) {
+        int i = (k + 1) % 3, j = (k + 2) % 3;
+        cofactors[k] = w[i][i] * w[j][j] - w[i][j] * w[i][j];
+        cofactors[3 + k] = 2 * (w[i][k] * w[j][k] - w[i][j] * w[k][k]);
+    }
+}
+
 /* The covariance of an element's volume, which has a meaning for any shape and any turning. */
 static bool fill_cell(const block_element *element, double *cell, const void *user,
                       GError **error G_GNUC_UNUSED)
@@ -55,12 +71,12 @@ static bool fill_cell(const block_element *element, double *cell, const void *us
     }
     for (int i = 0; i < count * dims; i++)
         x[i] -= centre[i % dims] / volume;
-    for (int i = 0; i < dims * dims; i++) {
-        cell[i] = 0;
-        for (int p = 0; p < count; p++)
-            cell[i] +=
-                job->scale * sizes[p] / volume * x[p * dims + i / dims] * x[p * dims + i % dims];
-    }
+    double widths[3][3] = {0};
+    for (int i = 0; i < dims; i++)
+        for (int j = 0; j < dims; j++)
+            for (int p = 0; p < count; p++)
+                widths[i][j] += job->scale * sizes[p] / volume * x[p * dims + i] * x[p * dims + j];
+    list_cofactors(dims, widths, cell);
     return true;
 }
 
@@ -69,7 +85,7 @@ static void vreman_start(void *data, space *s)
 {
     vreman *self = data;
     int dims = s->config->dims;
-    self->cells = field_new_per_element(s, (size_t)dims * dims);
+    self->cells = field_new_per_element(s, cofactor_count(dims));
     FOR_BLOCKS (b, s) {
         point_set *rule =
             space_keep(s, points_find(b->type, NULL, 0, 5, NULL), (GDestroyNotify)points_free);
@@ -92,8 +108,8 @@ static void vreman_define(const void *data, GString *prelude)
 static void add_cell(const void *self, draft *d)
 {
     riffle_matrix *cells = field_on(((const vreman *)self)->cells, d->block);
-    recipe_field(d->recipe,
-                 (riffle_field){"cell", RECIPE_ELEMENT, d->dims * d->dims, .matrix = cells});
+    recipe_field(d->recipe, (riffle_field){"cell", RECIPE_ELEMENT, cofactor_count((int)d->dims),
+                                           .matrix = cells});
     d->cell = "cell";
 }
 

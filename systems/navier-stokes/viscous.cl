@@ -26,13 +26,14 @@ INLINE slopes slopes_of(const real u[VARS], const gas *g, real grad[DIMS][VARS])
     return s;
 }
 
-/* Adds the heat flux through n, and minus the stress and its work. */
-INLINE void add_stress_and_heat(const real u[VARS], real grad[DIMS][VARS], const real n[DIMS],
-                                real flux[VARS])
+/* Adds the heat flux through n, and minus the stress and its work. The conductivity is over cp. */
+INLINE void add_transport(const real u[VARS], real grad[DIMS][VARS], real viscosity,
+                          real conductivity, const real n[DIMS], real flux[VARS])
 {
     gas g = gas_of(u);
     slopes s = slopes_of(u, &g, grad);
-    real minus_nu = -quantities_of(u).viscosity * g.volume, expansion = s.velocity[0][0];
+    real minus_nu = -viscosity * g.volume, minus_alpha = -GAMMA * conductivity * g.volume;
+    real expansion = s.velocity[0][0];
     FOR (d, DIMS - 1)
         expansion += s.velocity[d + 1][d + 1];
 
@@ -44,8 +45,22 @@ INLINE void add_stress_and_heat(const real u[VARS], real grad[DIMS][VARS], const
             push[i] = minus_nu * strain;
             flux[i + 1] += n[d] * push[i];
         }
-        flux[ENERGY] += n[d] * (GAMMA / PR * minus_nu * s.energy[d] + inner(g.velocity, push));
+        flux[ENERGY] += n[d] * (minus_alpha * s.energy[d] + inner(g.velocity, push));
     }
+}
+
+INLINE void add_stress_and_heat(const real u[VARS], real grad[DIMS][VARS], const real n[DIMS],
+                                real flux[VARS])
+{
+    real viscosity = quantities_of(u).viscosity;
+    add_transport(u, grad, viscosity, 1 / PR * viscosity, n, flux);
+}
+
+INLINE void add_stress_and_heat_with_eddies(const real u[VARS], real grad[DIMS][VARS], real eddy,
+                                            scalar prandtl, const real n[DIMS], real flux[VARS])
+{
+    real viscosity = quantities_of(u).viscosity;
+    add_transport(u, grad, viscosity + eddy, 1 / PR * viscosity + 1 / prandtl * eddy, n, flux);
 }
 
 #endif

@@ -83,13 +83,9 @@ INLINE void face_add_diffusion(const real u[VARS], real grad[DIMS][VARS],
     real scaled[DIMS];
     FOR (d, DIMS)
         scaled[d] = ldg_weight(kind) * normal[DIMS] * normal[d];
-    add_diffusion(u, grad, artificial, scaled, flux);
-#ifdef SUBGRID
     /* A wall feels the fluid's own viscosity alone, as the monitor of forces takes it to. */
-    FOR (d, DIMS)
-        scaled[d] = kind > 0 ? (real)0 : scaled[d];
-    add_subgrid_flux(u, grad, cell, scaled, flux);
-#endif
+    real eddy = eddy_viscosity(u, grad, cell);
+    add_diffusion(u, grad, artificial, kind > 0 ? (real)0 : eddy, scaled, flux);
 }
 #endif
 

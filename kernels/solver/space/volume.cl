@@ -26,16 +26,16 @@ INLINE void volume_flux(const real u[VARS], real metric[DIMS][DIMS], bool with_i
                         real artificial, const real *cell, real vector[DIMS][VARS])
 {
     real flux[DIMS][VARS];
+#ifdef VISCOUS
+    real eddy = eddy_viscosity(u, vector, cell);
+#endif
     FOR (k, DIMS) {
         FOR (v, VARS)
             flux[k][v] = 0;
         if (with_inviscid)
             inviscid_flux(u, metric[k], flux[k]);
 #ifdef VISCOUS
-        add_diffusion(u, vector, artificial, metric[k], flux[k]);
-#endif
-#ifdef SUBGRID
-        add_subgrid_flux(u, vector, cell, metric[k], flux[k]);
+        add_diffusion(u, vector, artificial, eddy, metric[k], flux[k]);
 #endif
     }
     FOR (k, DIMS)

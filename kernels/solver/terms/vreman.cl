@@ -5,41 +5,48 @@
 
 #define SUBGRID
 
-/* `slope` is the gradient of the primitive variables. `cell` is the model's constant times the
- * squares of the filter's widths, as a tensor. */
-INLINE real eddy_viscosity(real slope[DIMS][VARS], const real cell[DIMS * DIMS])
+/* The dynamic viscosity. `cell` holds the cofactors of the model's constant times the squares of the
+ * filter's widths; see src/terms/vreman.c. The invariant of a product of two symmetric matrices is
+ * the inner product of their cofactors, which saves forming it. */
+INLINE real eddy_viscosity(const real u[VARS], real grad[DIMS][VARS], const real *cell)
 {
-    real beta[DIMS][DIMS], squares = 0, invariant = 0;
-    FOR (i, DIMS) {
-        real own[DIMS], stretched[DIMS];
-        FOR (d, DIMS)
-            own[d] = slope[d][SUBGRID_VELOCITY + i];
-        FOR (d, DIMS)
-            stretched[d] = inner(cell + d * DIMS, own);
-        squares += inner(own, own);
-        FOR (j, DIMS) {
-            beta[i][j] = 0;
-            FOR (d, DIMS)
-                beta[i][j] += stretched[d] * slope[d][SUBGRID_VELOCITY + j];
+    real q[VARS], slope[DIMS][DIMS], gram[DIMS][DIMS], squares = 0;
+    to_primitive(u, q);
+    FOR (d, DIMS)
+        FOR (i, DIMS) {
+            slope[d][i] = grad[d][SUBGRID_VELOCITY + i];
+#ifdef TURBULENT_PRANDTL
+            slope[d][i] = slope[d][i] - q[i + 1] * grad[d][0]; /* times the density */
+#endif
         }
+    FOR (d, DIMS) {
+        FOR (e, DIMS)
+            gram[d][e] = inner(slope[min(d, e)], slope[max(d, e)]);
+        squares += gram[d][d];
     }
-    FOR (i, DIMS)
-        FOR (j, DIMS)
-            if (i < j)
-                invariant += beta[i][i] * beta[j][j] - beta[i][j] * beta[i][j];
-    return invariant > 0 ? sqrt(invariant / squares) : (real)0;
+#if DIMS == 2
+    real invariant = cell[0] * (gram[0][0] * gram[1][1] - gram[0][1] * gram[0][1]);
+#else
+    real invariant = 0;
+    FOR (k, 3) {
+        int i = (k + 1) % 3, j = (k + 2) % 3;
+        invariant += cell[k] * (gram[i][i] * gram[j][j] - gram[i][j] * gram[i][j]);
+        invariant += cell[3 + k] * (gram[i][k] * gram[j][k] - gram[i][j] * gram[k][k]);
+    }
+#endif
+    real product = invariant * squares;
+    return product > 0 ? invariant * rsqrt(product) : (real)0;
 }
 
-INLINE void add_subgrid_flux(const real u[VARS], real grad[DIMS][VARS], const real cell[DIMS * DIMS],
+/* For a system that cannot take the viscosity into its own flux. */
+INLINE void add_subgrid_flux(const real u[VARS], real grad[DIMS][VARS], real viscosity,
                              const real n[DIMS], real flux[VARS])
 {
     real q[VARS], slope[DIMS][VARS], push[DIMS], expansion = 0;
     to_primitive(u, q);
     FOR (d, DIMS)
         to_primitive_change(u, grad[d], slope[d]);
-    real viscosity = eddy_viscosity(slope, cell);
 #ifdef TURBULENT_PRANDTL
-    viscosity *= q[0];
     FOR (d, DIMS)
         expansion += slope[d][SUBGRID_VELOCITY + d];
 #endif
