@@ -212,19 +212,32 @@ dense *shape_face_points(shape_type type, int face, const dense *points)
     return mapped;
 }
 
+double shape_height_above(shape_type type, int face, const double *point)
+{
+    const shape_info *shape = shape_get(type);
+    const double *corner = shape->corners[shape->faces[face].corners[0]];
+    double height = 0;
+    for (int d = 0; d < shape->dims; d++)
+        height += shape->faces[face].normal[d] * (corner[d] - point[d]);
+    return height;
+}
+
+double shape_height(shape_type type, int face)
+{
+    double height = 0;
+    for (int c = 0; c < shape_get(type)->corner_count; c++)
+        height = MAX(height, shape_height_above(type, face, shape_get(type)->corners[c]));
+    return height;
+}
+
 bool shape_contains(shape_type type, const double *point, double tolerance)
 {
     const shape_info *shape = &SHAPES[type];
     if (type == SHAPE_LINE)
         return fabs(point[0]) <= 1 + tolerance;
 
-    for (int f = 0; f < shape->face_count; f++) {
-        const shape_face *face = &shape->faces[f];
-        double height = 0;
-        for (int axis = 0; axis < shape->dims; axis++)
-            height += face->normal[axis] * (point[axis] - shape->corners[face->corners[0]][axis]);
-        if (!(height <= tolerance))
+    for (int f = 0; f < shape->face_count; f++)
+        if (!(shape_height_above(type, f, point) >= -tolerance))
             return false;
-    }
     return true;
 }

@@ -66,6 +66,10 @@ int shape_face_handedness(shape_type type, int index);
 /* Maps points (rows) from a face's own coordinates to the element's. The map is affine. */
 dense *shape_face_points(shape_type type, int face, const dense *points);
 
+/* How far a point is inside a face's plane, and the most that any is; times its normal's length. */
+double shape_height_above(shape_type type, int face, const double *point);
+double shape_height(shape_type type, int face);
+
 /* Whether a point is inside, or outside by no more than `tolerance` in reference units. */
 bool shape_contains(shape_type type, const double *point, double tolerance);
 

@@ -122,10 +122,11 @@ static void *fluidforce_create(const monitor_host *host, const monitor_settings 
     g_autofree char *prelude =
         g_strdup_printf("#define MOMENTS %d\n%s#include \"monitor/force.cl\"\n", moments,
                         own->wind ? "#define UNIT_LOAD\n" : "");
-    surface_desc desc = {"fluidforce", own->boundary,
-                         own->rules,   {own->origin[0], own->origin[1], own->origin[2]},
-                         viscous,      count,
-                         prelude,      .body = "loads_of(u, grad, piece[0], piece[1], total);"};
+    surface_desc desc = {
+        "fluidforce", own->boundary,
+        own->rules,   {own->origin[0], own->origin[1], own->origin[2]},
+        viscous,      count,
+        prelude,      .body = "loads_of(u, grad, modelled, piece[0], piece[1], total);"};
     fluidforce *self = g_new(fluidforce, 1);
     *self = (fluidforce){{host, options, fluidforce_measure, .rows = 1},
                          surface_sweep(host->space, desc)};

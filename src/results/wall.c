@@ -69,13 +69,14 @@ static bool prepare(gauge *g, GError **error)
         g->viscosity =
             system_relations(g->system, FROM_CONSERVATIVE, (quantity_list){1, &viscosity}, NULL);
     int dims = g->mesh->dims;
-    g->width = g->system->vars + 1 + (g->system->viscous ? dims * (dims + 1) : 0);
+    g->width = g->system->vars + 1 + (g->system->viscous ? dims * (dims + 1) + dims + 2 : 0);
     return solution_is_state(file->header)
                ? solution_check_fields(file, g->system->conservative, g->system->title, error)
                : mean_state_find(file, g->system, g->means, error);
 }
 
-static GArray *list_locations(const face_patch *patches, int count)
+/* Appends the face of each to `faces`. */
+static GArray *list_locations(const face_patch *patches, int count, GArray *faces)
 {
     GArray *all = g_array_new(false, false, sizeof(location));
     for (const face_patch *patch = patches; patch < patches + count; patch++)
@@ -86,11 +87,13 @@ static GArray *list_locations(const face_patch *patches, int count)
                 memcpy(at.reference, DENSE_ROW(patch->points, p),
                        patch->points->cols * sizeof(double));
                 g_array_append_val(all, at);
+                g_array_append_val(faces, patch->face);
             }
     return all;
 }
 
-static double *take_samples(const gauge *g, const GArray *locations, GError **error)
+static double *take_samples(const gauge *g, const GArray *locations, const GArray *faces,
+                            GError **error)
 {
     const comm alone = COMM_ALONE;
     g_autoptr(space) s = space_new(&alone, &g->flow->space, false, error);
@@ -104,9 +107,10 @@ static double *take_samples(const gauge *g, const GArray *locations, GError **er
 
     g_autofree char *prelude =
         g_strdup_printf("#define HEAT %d\n#include \"monitor/wall.cl\"\n", g->system->gas);
-    const samples *all = samples_new(s, (samples_desc){(const location *)locations->data,
-                                                       locations->len, g->width, g->system->viscous,
-                                                       prelude, "wall_sample(u, grad, sample);"});
+    const samples *all = samples_new(
+        s, (samples_desc){(const location *)locations->data, locations->len, g->width,
+                          g->system->viscous, prelude, "wall_sample(u, grad, modelled, sample);",
+                          (const int *)faces->data});
     g_autofree double *values = g_new0(double, locations->len * g->width);
     return samples_take(all, g->file->time, values, error) ? g_steal_pointer(&values) : NULL;
 }
@@ -150,6 +154,11 @@ static void add_friction(const gauge *g, const double *sample, double height, wa
             at->shear[d] += at->normal[axis] * through[d];
         at->heat += at->normal[axis] * through[dims];
     }
+    const double *modelled = sample + g->width - (dims + 2);
+    if (modelled[dims + 1] > 0) {
+        memcpy(at->shear, modelled, dims * sizeof *modelled);
+        at->heat = modelled[dims];
+    }
     double push = 0, size = 0, downstream = 0;
     for (int d = 0; d < dims; d++)
         push += at->shear[d] * at->normal[d];
@@ -170,13 +179,9 @@ static void add_friction(const gauge *g, const double *sample, double height, wa
  * reference normal. */
 static double least_height(const dense *points, shape_type type, int face)
 {
-    const shape_info *shape = shape_get(type);
-    const double *corner = shape->corners[shape->faces[face].corners[0]];
     double least = INFINITY;
     for (int p = 0; p < points->rows; p++) {
-        double height = 0;
-        for (int d = 0; d < points->cols; d++)
-            height += shape->faces[face].normal[d] * (corner[d] - DENSE_AT(points, p, d));
+        double height = shape_height_above(type, face, DENSE_ROW(points, p));
         least = height > 1e-9 ? fmin(least, height) : least;
     }
     return least;
@@ -222,8 +227,9 @@ static bool add_wall_fields(const field_adder *self, const mesh_part *mesh,
         return true;
     }
 
-    g_autoptr(GArray) locations = list_locations(patches, count);
-    g_autofree double *samples = take_samples(&g, locations, error);
+    g_autoptr(GArray) faces = g_array_new(false, false, sizeof(int));
+    g_autoptr(GArray) locations = list_locations(patches, count, faces);
+    g_autofree double *samples = take_samples(&g, locations, faces, error);
     if (!samples)
         return false;
     wall_field fields[WALL_FIELDS];

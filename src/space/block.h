@@ -31,6 +31,7 @@ typedef struct {
     } border;
     riffle_matrix *kinds;    /* NULL if they would all be 0 */
     uint64_t boundary_types; /* a bit for each boundary_settings.kind that is in use */
+    const GArray *matchings; /* see matching.h; NULL if none of those is a modelled wall */
 } block;
 
 /* Sorts the space's elements into blocks, and takes over their levels. */

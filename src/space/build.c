@@ -1,5 +1,6 @@
 /* The making of a space, and the plain facts that it gives. */
 #include "space/links.h"
+#include "space/matching.h"
 #include "space/metrics.h"
 #include "space/term.h"
 #include "system/code.h"
@@ -103,6 +104,8 @@ bool space_build_blocks(space *s, double t, GError **error)
     for (size_t i = 0; ok && i < s->block_count; i++)
         ok = metrics_upload(s, &s->blocks[i], error);
     ok = ok && links_create(s, t, error);
+    for (size_t i = 0; ok && i < s->block_count; i++)
+        matching_upload(s, &s->blocks[i]);
     if (ok)
         terms_start(s);
     s->passing = false;

@@ -4,8 +4,13 @@
 static void make_kernel(space *s, void *self G_GNUC_UNUSED)
 {
     g_autoptr(GPtrArray) kernels = g_ptr_array_new();
-    FOR_BLOCKS (b, s)
+    FOR_BLOCKS (b, s) {
+        s->wall_loads[b->number] =
+            b->matchings
+                ? engine_matrix(s->engine, b->ref->face_points->rows, s->config->dims + 2, b->count)
+                : NULL;
         g_ptr_array_add(kernels, kernel_gradient(s, b, s->gradient));
+    }
     s->gradient_kernel = engine_ordered(s->engine, kernels);
 }
 

@@ -66,6 +66,7 @@ struct space {
     field *scratch[2];
     const field *state, *coordinates, *gradient;
     riffle_kernel *gradient_kernel;
+    riffle_matrix *wall_loads[SPACE_MAX_BLOCKS]; /* that it leaves, where a block has matchings */
     bool gradient_is_current;
     struct sweep *health;
 

@@ -1,5 +1,6 @@
 #include "space/kernels.h"
 #include "space/links.h"
+#include "space/matching.h"
 #include "space/term.h"
 #include "system/code.h"
 
@@ -79,7 +80,7 @@ static char *value_of(const char *name)
 }
 
 /* Gives `face_flux` all that needs no gradient, and sets `jump` and `face_u`. */
-static void add_face_states(const draft *d)
+static void add_face_states(const draft *d, riffle_matrix *wall_loads)
 {
     recipe *r = d->recipe;
     const block *b = d->block;
@@ -94,10 +95,15 @@ static void add_face_states(const draft *d)
 
     recipe_stage(r, RIFFLE_STAGE_GATHER, "other", d->space->slots, NULL);
     recipe_stage(r, RIFFLE_STAGE_APPLY, "face_u", d->ops->trace, "u");
+    if (b->matchings)
+        matching_add_stages(d, wall_loads);
     g_autofree char *in = inputs("face_u, other, normal", kind_field(d), NULL);
     g_autofree char *kind = value_of(kind_field(d));
     recipe_body(r, "face_u, other, face_flux, jump", in,
                 "face_begin(face_u, other, normal, %s, face_flux, jump);", kind);
+    if (b->matchings)
+        recipe_body(r, "face_flux", "face_flux, wall_flux",
+                    "FOR (v, VARS) face_flux[v] += wall_flux[v];");
 }
 
 /* Without viscosity there is no common solution, and so no correction. */
@@ -211,7 +217,7 @@ draft kernel_rate(space *s, const block *b, const field *u)
 {
     draft d = start_on_owned_faces(s, b, "flux", u);
     terms_at(PLACE_FIRST, &d);
-    add_face_states(&d);
+    add_face_states(&d, NULL);
     terms_at(PLACE_FACE_STATES, &d);
     if (is_viscous(&d)) {
         add_gradient(&d, NULL);
@@ -234,7 +240,7 @@ riffle_kernel *kernel_gradient(space *s, const block *b, const field *gradient)
 {
     draft d = start_on_owned_faces(s, b, "gradient", s->state);
     if (is_viscous(&d))
-        add_face_states(&d);
+        add_face_states(&d, s->wall_loads[b->number]);
     add_gradient(&d, field_on(gradient, b));
     return recipe_build(d.recipe);
 }

@@ -20,7 +20,7 @@ riffle_kernel *kernel_flux(space *s, const block *b, combination wiring);
 /* The system's code as that kernel has it, with a bit for each type of boundary. */
 char *kernel_flux_prelude(const space *s, uint64_t boundary_types);
 
-/* From the state and the published traces. */
+/* From the state and the published traces. It also fills the block's `wall_loads`. */
 riffle_kernel *kernel_gradient(space *s, const block *b, const field *gradient);
 
 /* R is `partial` plus what the provided faces add; wiring.u and wiring.copy are not used. Its

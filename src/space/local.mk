@@ -19,6 +19,7 @@ libsolver_a_SOURCES += \
 	src/space/kernel_flux.c src/space/kernel_update.c src/space/kernels.h \
 	src/space/links.c src/space/links.h \
 	src/space/lower.c src/space/lower.h \
+	src/space/matching.c src/space/matching.h \
 	src/space/memory.c \
 	src/space/metrics.c src/space/metrics.h \
 	src/space/multirate.c src/space/multirate.h \

@@ -11,8 +11,9 @@ typedef struct {
 
 /* For a kernel that has one point and an element for each probe: appends what it needs to an array
  * of riffle_arg, and returns `body` after code that sets `u` and, if asked, `grad`. Its prelude
- * must include space/probe.cl. Free the text with g_free. */
+ * must include space/probe.cl. If `faces` names the face of each row of the points, that code also
+ * sets `modelled`, as PROBE_WALL does. Free the text with g_free. */
 char *probe_prepare(GArray *args, space *s, const block *b, const field *u, const dense *points,
-                    const GArray *probes, bool gradients, const char *body);
+                    const int *faces, const GArray *probes, bool gradients, const char *body);
 
 #endif

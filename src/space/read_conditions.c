@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define BOUNDARY_PREFIX "soln-bcs-"
+#define MATCHING_KEY "matching-height"
 
 static bool is_constant(const formula *f)
 {
@@ -107,9 +108,15 @@ static void read_boundary(reader *r, const settings *config, section *s,
 
     const GArray *constants = boundary->type->constants;
     boundary->constants = reader_keep(r, g_new(double, constants->len), g_free);
-    for (guint i = 0; i < constants->len; i++)
-        boundary->constants[i] =
-            read_boundary_constant(r, s, &g_array_index(constants, requirement, i));
+    for (guint i = 0; i < constants->len; i++) {
+        const requirement *asked = &g_array_index(constants, requirement, i);
+        boundary->constants[i] = read_boundary_constant(r, s, asked);
+        if (g_str_equal(asked->key, MATCHING_KEY))
+            boundary->matching_height = boundary->constants[i];
+    }
+    if (boundary->matching_height > 1)
+        value_problem(s, MATCHING_KEY, "this is a share of the wall's element, up to 1, but is %g",
+                      boundary->matching_height);
 }
 
 bool settings_boundary_is_unsteady(const boundary_settings *boundary)

@@ -20,38 +20,49 @@ struct samples {
     int rows[]; /* shared out among the groups */
 };
 
-/* Points at one place of the reference shape share a row of `points`, and so their weights. */
-static int32_t row_of_place(GHashTable *known, const location *at, dense *points)
+/* The distinct places of a block's points in the reference shape, each with its face if any. */
+typedef struct {
+    dense *points;
+    int *faces;
+} place_list;
+
+/* Points at one place share a row of the list, and so their weights. */
+static int32_t row_of_place(GHashTable *known, const location *at, int face, place_list list)
 {
-    size_t bytes = sizeof(double) * points->cols;
-    g_autoptr(GBytes) place = g_bytes_new(at->reference, bytes);
+    size_t bytes = sizeof(double) * list.points->cols;
+    double key[4] = {face};
+    memcpy(key + 1, at->reference, bytes);
+    g_autoptr(GBytes) place = g_bytes_new(key, sizeof key);
     void *row = NULL;
     if (!g_hash_table_lookup_extended(known, place, NULL, &row)) {
         row = GUINT_TO_POINTER(g_hash_table_size(known));
-        memcpy(DENSE_ROW(points, GPOINTER_TO_INT(row)), at->reference, bytes);
+        memcpy(DENSE_ROW(list.points, GPOINTER_TO_INT(row)), at->reference, bytes);
+        list.faces[GPOINTER_TO_INT(row)] = face;
         g_hash_table_insert(known, g_steal_pointer(&place), row);
     }
     return GPOINTER_TO_INT(row);
 }
 
-/* Lists the block's points in `rows`, and their reference coordinates in `points`. */
-static GArray *find_probes(const block *b, const location *found, int *rows, dense *points)
+/* Lists the block's points in `rows`, and their places in `list`. */
+static GArray *find_probes(const block *b, const samples_desc *desc, int *rows, place_list list)
 {
+    const location *found = desc->found;
     GArray *probes = g_array_new(false, false, sizeof(probe));
     g_autoptr(GHashTable) places = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) known =
         g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     for (size_t i = 0; i < b->count; i++)
         g_hash_table_insert(places, GINT_TO_POINTER(b->members[i]), &b->members[i]);
-    for (int row = 0; row < points->rows; row++) {
+    for (int row = 0; row < list.points->rows; row++) {
         const mesh_index *member = g_hash_table_lookup(places, GINT_TO_POINTER(found[row].member));
         if (found[row].type != b->type || !member)
             continue;
-        probe here = {(int32_t)(member - b->members), row_of_place(known, &found[row], points)};
+        probe here = {(int32_t)(member - b->members),
+                      row_of_place(known, &found[row], desc->faces ? desc->faces[row] : 0, list)};
         rows[probes->len] = row;
         g_array_append_val(probes, here);
     }
-    points->rows = (int)g_hash_table_size(known);
+    list.points->rows = (int)g_hash_table_size(known);
     return probes;
 }
 
@@ -60,7 +71,8 @@ static void add_block(samples *all, const block *b, const samples_desc *desc)
     space *s = all->space;
     int *rows = all->rows + all->row_count;
     g_autoptr(dense) points = dense_new((int)desc->count, s->config->dims);
-    g_autoptr(GArray) probes = find_probes(b, desc->found, rows, points);
+    g_autofree int *faces = g_new(int, desc->count);
+    g_autoptr(GArray) probes = find_probes(b, desc, rows, (place_list){points, faces});
     if (!probes->len)
         return;
 
@@ -68,8 +80,8 @@ static void add_block(samples *all, const block *b, const samples_desc *desc)
                          .matrix = engine_matrix(s->engine, 1, desc->vars, probes->len)};
     g_autoptr(GArray) args = g_array_new(false, false, sizeof(riffle_arg));
     g_array_append_val(args, sample);
-    g_autofree char *body =
-        probe_prepare(args, s, b, s->state, points, probes, desc->gradients, desc->body);
+    g_autofree char *body = probe_prepare(args, s, b, s->state, points, desc->faces ? faces : NULL,
+                                          probes, desc->gradients, desc->body);
     g_autofree char *prelude = g_strconcat(desc->prelude, "#include \"space/probe.cl\"\n", NULL);
     riffle_pointwise_desc kernel = {.name = "sampler",
                                     .elements = probes->len,

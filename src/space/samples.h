@@ -12,6 +12,7 @@ typedef struct {
     size_t count, vars;
     bool gradients;
     const char *prelude, *body; /* it sets sample[vars] from u and, with `gradients`, grad */
+    const int *faces; /* NULL, or each point's, as probe.h takes them; it must outlast the space */
 } samples_desc;
 
 samples *samples_new(space *s, samples_desc desc);

@@ -26,8 +26,9 @@ typedef struct {
     int value_count;
     const formula **values; /* of x, y, z and t: one for each of the type's keys */
     double *constants;      /* one for each of the type's constants */
-    int kind;        /* below SYSTEM_MAX_BOUNDARY_TYPES; boundaries that share one share code */
-    bool is_steered; /* a dial adds to one of its values */
+    int kind; /* below SYSTEM_MAX_BOUNDARY_TYPES; boundaries that share one share code */
+    double matching_height; /* above 0 for a modelled wall: that constant */
+    bool is_steered;        /* a dial adds to one of its values */
     int steered;
 } boundary_settings;
 

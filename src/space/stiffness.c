@@ -13,19 +13,6 @@ static const int tapers[SHAPE_ELEMENT_TYPES] = {
     [SHAPE_TRI] = 1, [SHAPE_PRI] = 1, [SHAPE_PYR] = 2, [SHAPE_TET] = 2};
 static const double margin = 1.1, viscous_margin = 1.35;
 
-/* The shape's extent along a face's normal, times that normal's length. */
-static double reference_height(const shape_info *shape, const shape_face *face)
-{
-    double height = 0;
-    for (int c = 0; c < shape->corner_count; c++) {
-        double depth = 0;
-        for (int d = 0; d < shape->dims; d++)
-            depth += face->normal[d] * (shape->corners[face->corners[0]][d] - shape->corners[c][d]);
-        height = MAX(height, depth);
-    }
-    return height;
-}
-
 /* Opposite faces share a direction. */
 static void add_direction(stiffness_rule *rule, const double direction[3], double weight)
 {
@@ -46,7 +33,7 @@ stiffness_rule stiffness_of_scheme(const settings *config, shape_type type)
                            .viscous_weight = viscous_margin};
     double g = (config->order + 1) * (config->order + 2 + tapers[type]);
     for (const shape_face *face = shape->faces; face < shape->faces + shape->face_count; face++) {
-        double scale = g / reference_height(shape, face), direction[3];
+        double scale = g / shape_height(type, (int)(face - shape->faces)), direction[3];
         for (int d = 0; d < 3; d++)
             direction[d] = scale * face->normal[d];
         add_direction(&rule, direction, margin / 2);

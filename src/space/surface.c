@@ -7,6 +7,7 @@
 /* A block's share of the surface. */
 typedef struct {
     GArray *points; /* doubles: the rows of reference points that the probes count in */
+    GArray *faces;  /* ints: the face of each row */
     GArray *probes;
     GArray *pieces; /* doubles: each probe's weighted normal, and then its arm from the origin */
 } surface;
@@ -65,6 +66,8 @@ static void add_faces(surface *on, const space *s, const block *b, const surface
     g_autofree double *nodes = g_new(double, elements->node_count *dims);
     face_rule face = {rule, shape->normal, map, (int)on->points->len / dims};
     g_array_append_vals(on->points, points->values, points->rows * dims);
+    for (int p = 0; p < points->rows; p++)
+        g_array_append_val(on->faces, f);
 
     for (size_t i = 0; i < b->count; i++) {
         mesh_index member = b->members[i];
@@ -79,7 +82,7 @@ static void add_faces(surface *on, const space *s, const block *b, const surface
 
 static surface surface_on(const space *s, const block *b, const surface_desc *desc)
 {
-    surface on = {g_array_new(false, false, sizeof(double)),
+    surface on = {g_array_new(false, false, sizeof(double)), g_array_new(false, false, sizeof(int)),
                   g_array_new(false, false, sizeof(probe)),
                   g_array_new(false, false, sizeof(double))};
     for (int f = 0; f < b->ref->shape->face_count; f++)
@@ -90,6 +93,7 @@ static surface surface_on(const space *s, const block *b, const surface_desc *de
 static void surface_clear(surface *on)
 {
     g_array_unref(on->points);
+    g_array_unref(on->faces);
     g_array_unref(on->probes);
     g_array_unref(on->pieces);
 }
@@ -101,8 +105,8 @@ static char *prepare_probes(GArray *args, space *s, const block *b, const surfac
     int dims = s->config->dims;
     g_autoptr(dense) points =
         dense_from((int)on->points->len / dims, dims, (double *)on->points->data);
-    return probe_prepare(args, s, b, desc->of ? desc->of : s->state, points, on->probes,
-                         desc->gradients, desc->body);
+    return probe_prepare(args, s, b, desc->of ? desc->of : s->state, points,
+                         (const int *)on->faces->data, on->probes, desc->gradients, desc->body);
 }
 
 static void add_reduction(sweep *w, space *s, const block *b, const surface_desc *desc,

@@ -11,8 +11,9 @@ typedef struct {
     double origin[3];
     bool gradients;
     size_t count;
-    /* It sets total[count] from u, from grad with `gradients`, and from `piece`: [0] is the outward
-     * normal, as long as the point's share of the area, and [1] its place less the origin. */
+    /* It sets total[count] from u, from grad and `modelled` with `gradients`, and from `piece`: [0]
+     * is the outward normal, as long as the point's share of the area, and [1] its place less the
+     * origin. */
     const char *prelude, *body;
     const field *of; /* what u is; NULL for the state */
     /* Unless NULL, the faces are those on the outside of these elements, in place of a boundary's.

@@ -19,3 +19,7 @@ check_PROGRAMS += $(PSEUDO_TESTS)
 TESTS += $(PSEUDO_TESTS)
 tests_solver_test_dual_SOURCES = tests/solver/test_dual.c $(MANUFACTURED_CASE)
 tests_solver_test_steady_SOURCES = tests/solver/test_steady.c $(MANUFACTURED_CASE)
+
+check_PROGRAMS += tests/solver/test_wall_model
+TESTS += tests/solver/test_wall_model
+tests_solver_test_wall_model_SOURCES = tests/solver/test_wall_model.c $(RESULT_TEST_CASE)

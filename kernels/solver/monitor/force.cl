@@ -28,14 +28,17 @@ INLINE void load_of(const real force[DIMS], const real arm[DIMS], real load[LOAD
 }
 
 /* The pressure's, the viscous one if there is any, and with UNIT_LOAD that of a pressure of 1. */
-INLINE void loads_of(const real u[VARS], real grad[DIMS][VARS], const real normal[DIMS],
-                     const real arm[DIMS], real loads[])
+INLINE void loads_of(const real u[VARS], real grad[DIMS][VARS], const real modelled[DIMS + 2],
+                     const real normal[DIMS], const real arm[DIMS], real loads[])
 {
     real force[DIMS];
     pressure_force(u, normal, force);
     load_of(force, arm, loads);
 #ifdef VISCOUS
     viscous_force(u, grad, normal, force);
+    if (modelled[DIMS + 1] > 0)
+        FOR (d, DIMS)
+            force[d] = sqrt(inner(normal, normal)) * modelled[d];
     loads += LOAD;
     load_of(force, arm, loads);
 #endif

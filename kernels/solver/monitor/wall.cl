@@ -6,9 +6,14 @@
 #include "monitor/force.cl"
 
 /* The state, and its pressure. Then in a viscous flow, for a unit normal along each axis: the
- * force of friction, and the heat that is conducted. */
-INLINE void wall_sample(const real u[VARS], real grad[DIMS][VARS], real sample[])
+ * force of friction, and the heat that is conducted; and last what PROBE_WALL gives. */
+INLINE void wall_sample(const real u[VARS], real grad[DIMS][VARS], const real modelled[DIMS + 2],
+                        real sample[])
 {
+#ifdef VISCOUS
+    FOR (i, DIMS + 2)
+        sample[VARS + 1 + DIMS * (DIMS + 1) + i] = modelled[i];
+#endif
     FOR (v, VARS)
         sample[v] = u[v];
     FOR (axis, DIMS) {

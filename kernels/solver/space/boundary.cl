@@ -14,6 +14,14 @@
         const real u[VARS], const real n[DIMS], const real given[VARS], real ghost[VARS],          \
         real viscous[VARS])
 
+/* For a type that has the key `matching-height`. From the state at the matching point and its height
+ * above the wall, sets a flux to add to the boundary's, and for monitors the stress on the wall and
+ * then the heat into it. Both start as zero. */
+#define WALL_MODEL                                                                                 \
+    INLINE void BOUNDARY_NAMED(wall_model_, BOUNDARY_NUMBER)(                                      \
+        const real u[VARS], real height, const real n[DIMS], const real given[VARS],               \
+        real flux[VARS], real load[DIMS + 1])
+
 /* Changes the gradient inside into the one at which the viscous flux is taken. */
 #define GRADIENT_RULE(name)                                                                        \
     INLINE void name(const real u[VARS], const real n[DIMS], real grad[DIMS][VARS])

@@ -42,6 +42,19 @@ INLINE void outer_states(const real u[VARS], const real normal[DIMS + 1], real k
 #undef EACH
 }
 
+/* Sets what one type of wall adds to the common flux, and its load with a last value of 1. Both are
+ * times the area scale. */
+#define FACE_MODEL_WALL(number, matched, height, given, normal, kind, wall_flux, wall_load)        \
+    if (ANY(kind == number)) {                                                                     \
+        real flux[VARS] = {0}, load[DIMS + 2] = {0};                                               \
+        wall_model_##number(matched, height, normal, given, flux, load);                           \
+        load[DIMS + 1] = 1;                                                                        \
+        FOR (v, VARS)                                                                              \
+            wall_flux[v] = kind == number ? normal[DIMS] * flux[v] : wall_flux[v];                 \
+        FOR (i, DIMS + 2)                                                                          \
+            wall_load[i] = kind == number ? normal[DIMS] * load[i] : wall_load[i];                 \
+    }
+
 /* The part of the common flux that needs no gradient. Also sets `jump` to the common solution less
  * this side's, and `u` to the state at which the viscous flux is taken. */
 INLINE void face_begin(real u[VARS], real other[VARS], const real normal[DIMS + 1], real kind,

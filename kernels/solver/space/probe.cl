@@ -27,4 +27,17 @@
     for (int d = 0; d < DIMS; d++)                                                                 \
     PROBE_INTERPOLATE(gradient, d *VARS, VARS, (grad)[d])
 
+/* The stress and the heat that the scheme takes at a modelled wall, and then a number above 0. They
+ * start as zeros, which any other face keeps. */
+#define PROBE_WALL(modelled)                                                                       \
+    for (int point = 0; point < face_points; point++) {                                            \
+        real weight = face_weights(point, 0, probe[1]);                                            \
+        if (weight != 0)                                                                           \
+            FOR (i, DIMS + 2)                                                                      \
+                modelled[i] += weight * wall_loads(point, i, probe[0]);                            \
+    }                                                                                              \
+    if (modelled[DIMS + 1] > 0)                                                                    \
+        FOR (i, DIMS + 1)                                                                          \
+            modelled[i] /= modelled[DIMS + 1];
+
 #endif
