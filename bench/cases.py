@@ -36,9 +36,14 @@ def split_form(flux: str) -> dict[str, str]:
     }
 
 
+WALLS = {"soln-bcs-wall.type": "no-slp-adia-wall"}
+VREMAN = {"solver.subgrid-model": "vreman"}
+LES = VREMAN | {"soln-bcs-wall.type": "modelled-isot-wall", "soln-bcs-wall.cpTw": "3.5*p0"}
+SINGLE = {"backend.precision": "single"}
+
 GPU = [
     Case("hex48", "hex 48", 20),
-    Case("hex48-single", "hex 48", 40, {"backend.precision": "single"}),
+    Case("hex48-single", "hex 48", 40, SINGLE),
     Case("hex32-p4", "hex 32", 30, order(4)),
     Case("hex48-warped", "--warp 0.2 --seed 1 hex 48", 20),
     Case("tet32", "tet 32", 20),
@@ -55,12 +60,21 @@ GPU = [
     Case("double-mach", "2d-double-mach-reflection", 0, until(0.01)),
     Case("hex48-kennedy-gruber", "hex 48", 20, split_form("kennedy-gruber"), ()),
     Case("hex48-ranocha", "hex 48", 20, split_form("ranocha"), ()),
-    Case("hex48-walls", "--walls hex 48", 20, {"soln-bcs-wall.type": "no-slp-adia-wall"}, ()),
+    Case("hex48-walls", "--walls hex 48", 20, WALLS, ()),
+    Case("hex48-vreman", "hex 48", 20, VREMAN, ()),
+    Case("hex48-les", "--walls hex 48", 20, LES, ()),
+    Case("hex48-single-walls", "--walls hex 48", 40, SINGLE | WALLS, ()),
+    Case("hex48-single-les", "--walls hex 48", 40, SINGLE | LES, ()),
+    Case("tet32-walls", "--walls tet 32", 20, WALLS, ()),
+    Case("tet32-les", "--walls tet 32", 20, LES, ()),
     Case("hex104", "hex 104", 3, rivals=()),
 ]
 
 CPU = [
     Case("hex16", "hex 16", 20, rivals=("openmp", "opencl")),
+    Case("hex16-vreman", "hex 16", 20, VREMAN, ()),
+    Case("hex16-walls", "--walls hex 16", 20, WALLS, ()),
+    Case("hex16-les", "--walls hex 16", 20, LES, ()),
     Case("tet10", "tet 10", 30, rivals=("openmp", "opencl")),
     Case("tet8-p5", "tet 8", 5, order(5), ("openmp",)),
     Case("couette", "2d-couette-flow", 200, rivals=("opencl",)),

@@ -5,6 +5,8 @@ nobase_dist_pkgdata_DATA = \
 	meshes/burgers/burgers.msh \
 	meshes/cavity/cavity.geo meshes/cavity/cavity.ini \
 	meshes/cavity/cavity.msh \
+	meshes/channel/channel.geo meshes/channel/channel.ini \
+	meshes/channel/channel.msh \
 	meshes/channel-cylinder/channel-cylinder.geo meshes/channel-cylinder/channel-cylinder.ini \
 	meshes/channel-cylinder/channel-cylinder.msh \
 	meshes/couette/couette.geo meshes/couette/couette.ini \

@@ -35,10 +35,10 @@ class Workshop:
             check=True,
         ).stdout
 
-    def mesh(self, geometry: Path, *arguments: object) -> Path:
-        """Makes a 2D mesh with gmsh."""
+    def mesh(self, geometry: Path, *arguments: object, dims: int = 2) -> Path:
+        """Makes a mesh with gmsh."""
         mesh = self.folder.resolve() / "mesh.msh"
-        command = ["gmsh", "-2", "-v", "2", *arguments, geometry, "-o", mesh]
+        command = ["gmsh", f"-{dims}", "-v", "2", *arguments, geometry, "-o", mesh]
         subprocess.run(list(map(str, command)), check=True)
         return mesh
 

@@ -204,7 +204,8 @@ static void sample_meshes_load(void **state G_GNUC_UNUSED)
     static const struct {
         const char *name;
         double periods[3], volume;
-    } samples[] = {{"couette", {2}, 2},
+    } samples[] = {{"channel", {2 * G_PI, 0, G_PI}, 4 * G_PI * G_PI},
+                   {"couette", {2}, 2},
                    {"cylinder", {0}, 8000 - G_PI / 4},
                    {"euler-vortex", {20, 20}, 400},
                    {"sod", {0, 0.01}, 0.01},
