@@ -20,6 +20,13 @@ static bool run_import(invocation *call, GError **error)
         return false;
     printf("Wrote %s: %" G_GINT64_FORMAT " elements, UUID %s\n", target,
            mesh_part_global_count(whole->part), whole->part->uuid);
+    for (guint i = 0; i < whole->periodic->len; i++) {
+        const mesh_periodic *pair = &g_array_index(whole->periodic, mesh_periodic, i);
+        if (!pair->turn)
+            continue;
+        g_autofree char *rotation = mesh_rotation_describe(&whole->part->rotations[pair->turn - 1]);
+        printf("The periodic pair \"%s\" is rotated by %s\n", pair->name, rotation);
+    }
     return true;
 }
 

@@ -5,6 +5,7 @@
 #include "element/inverse.h"
 
 #include "element/basis.h"
+#include "element/vector.h"
 
 #include <float.h>
 #include <math.h>
@@ -53,32 +54,6 @@ void inverse_map_load(inverse_map *map, const double *nodes)
     map->coefficients = dense_multiply(map->nodal->inverse, map->nodes);
 }
 
-/* In 2D the third component is zero. */
-typedef struct {
-    double at[3];
-} vector;
-
-static double dot(vector a, vector b)
-{
-    return a.at[0] * b.at[0] + a.at[1] * b.at[1] + a.at[2] * b.at[2];
-}
-
-static double length(vector a)
-{
-    return sqrt(dot(a, a));
-}
-
-static vector plus(vector a, double scale, vector b)
-{
-    return (vector){
-        {a.at[0] + scale * b.at[0], a.at[1] + scale * b.at[1], a.at[2] + scale * b.at[2]}};
-}
-
-static vector vector_of(const double *values, int dims)
-{
-    return (vector){{values[0], values[1], dims == 3 ? values[2] : 0}};
-}
-
 /* The map's linear part about a reference point. */
 typedef struct {
     const shape_info *shape;
@@ -91,8 +66,8 @@ static vector sum_modes(const inverse_map *map, dense *modes)
 {
     vector sum = {{0}};
     for (int m = 0; m < modes->cols; m++)
-        sum = plus(sum, modes->values[m],
-                   vector_of(DENSE_ROW(map->coefficients, m), map->shape->dims));
+        sum = vector_plus(sum, modes->values[m],
+                          vector_of(DENSE_ROW(map->coefficients, m), map->shape->dims));
     dense_free(modes);
     return sum;
 }
@@ -102,7 +77,7 @@ static linear_model linearise(const inverse_map *map, vector reference, vector t
     const basis *nodal = map->nodal;
     g_autoptr(dense) at = dense_from(1, map->shape->dims, reference.at);
     vector position = sum_modes(map, basis_modes_at(nodal->type, nodal->order, at));
-    linear_model model = {map->shape, reference, .gap = plus(target, -1, position)};
+    linear_model model = {map->shape, reference, .gap = vector_plus(target, -1, position)};
     for (int axis = 0; axis < map->shape->dims; axis++)
         model.tangents[axis] =
             sum_modes(map, basis_mode_derivatives_at(nodal->type, nodal->order, at, axis));
@@ -113,7 +88,7 @@ static vector physical_step(const linear_model *model, vector step)
 {
     vector sum = {{0}};
     for (int axis = 0; axis < 3; axis++)
-        sum = plus(sum, step.at[axis], model->tangents[axis]);
+        sum = vector_plus(sum, step.at[axis], model->tangents[axis]);
     return sum;
 }
 
@@ -134,22 +109,25 @@ static vector best_step_in(const linear_model *model, step_space space)
 {
     double weight = model->damping * model->damping;
     vector step = space.start, moves[3], *directions = space.directions;
-    vector gap = plus(model->gap, -1, physical_step(model, step));
+    vector gap = vector_plus(model->gap, -1, physical_step(model, step));
     for (int i = 0; i < space.count; i++)
         moves[i] = physical_step(model, directions[i]);
 
     for (int i = 0; i < space.count; i++) {
-        double square = dot(moves[i], moves[i]) + weight * dot(directions[i], directions[i]);
+        double square =
+            vector_dot(moves[i], moves[i]) + weight * vector_dot(directions[i], directions[i]);
         if (!(square > 0))
             continue;
-        double along = (dot(moves[i], gap) - weight * dot(directions[i], step)) / square;
-        step = plus(step, along, directions[i]);
-        gap = plus(gap, -along, moves[i]);
+        double along =
+            (vector_dot(moves[i], gap) - weight * vector_dot(directions[i], step)) / square;
+        step = vector_plus(step, along, directions[i]);
+        gap = vector_plus(gap, -along, moves[i]);
         for (int j = i + 1; j < space.count; j++) {
-            double shared =
-                (dot(moves[i], moves[j]) + weight * dot(directions[i], directions[j])) / square;
-            moves[j] = plus(moves[j], -shared, moves[i]);
-            directions[j] = plus(directions[j], -shared, directions[i]);
+            double shared = (vector_dot(moves[i], moves[j]) +
+                             weight * vector_dot(directions[i], directions[j])) /
+                            square;
+            moves[j] = vector_plus(moves[j], -shared, moves[i]);
+            directions[j] = vector_plus(directions[j], -shared, directions[i]);
         }
     }
     return step;
@@ -159,7 +137,8 @@ static double height_above(const linear_model *model, int index, vector step)
 {
     const shape_face *face = &model->shape->faces[index];
     vector corner = vector_of(model->shape->corners[face->corners[0]], 3);
-    return dot(vector_of(face->normal, 3), plus(plus(model->reference, -1, corner), 1, step));
+    return vector_dot(vector_of(face->normal, 3),
+                      vector_plus(vector_plus(model->reference, -1, corner), 1, step));
 }
 
 /* Keeps the steps that also end on a face. False if the space runs parallel to it. */
@@ -168,18 +147,21 @@ static bool restrict_to_face(const linear_model *model, int face, step_space *sp
     vector normal = vector_of(model->shape->faces[face].normal, 3), *directions = space->directions;
     int steepest = 0;
     for (int i = 1; i < space->count; i++)
-        if (fabs(dot(normal, directions[i])) > fabs(dot(normal, directions[steepest])))
+        if (fabs(vector_dot(normal, directions[i])) >
+            fabs(vector_dot(normal, directions[steepest])))
             steepest = i;
     vector pivot = directions[steepest];
-    double slope = dot(normal, pivot);
+    double slope = vector_dot(normal, pivot);
     if (space->count == 0 || fabs(slope) < 1e-9)
         return false;
 
     space->faces |= 1U << face;
-    space->start = plus(space->start, -height_above(model, face, space->start) / slope, pivot);
+    space->start =
+        vector_plus(space->start, -height_above(model, face, space->start) / slope, pivot);
     directions[steepest] = directions[--space->count];
     for (int i = 0; i < space->count; i++)
-        directions[i] = plus(directions[i], -dot(normal, directions[i]) / slope, pivot);
+        directions[i] =
+            vector_plus(directions[i], -vector_dot(normal, directions[i]) / slope, pivot);
     return true;
 }
 
@@ -207,8 +189,8 @@ static costed_step best_step_inside(const linear_model *model, step_space space)
     if (leaves)
         return best;
     vector move = physical_step(model, step);
-    return (costed_step){step, dot(move, plus(move, -2, model->gap)) +
-                                   model->damping * model->damping * dot(step, step)};
+    return (costed_step){step, vector_dot(move, vector_plus(move, -2, model->gap)) +
+                                   model->damping * model->damping * vector_dot(step, step)};
 }
 
 /* Near the closest node, but off the boundary, where the map may be singular. */
@@ -218,16 +200,16 @@ static vector first_guess(const inverse_map *map, vector target)
     int closest = 0;
     double least = INFINITY;
     for (int node = 0; node < map->nodes->rows; node++) {
-        vector gap = plus(target, -1, vector_of(DENSE_ROW(map->nodes, node), shape->dims));
-        if (dot(gap, gap) < least) {
-            least = dot(gap, gap);
+        vector gap = vector_plus(target, -1, vector_of(DENSE_ROW(map->nodes, node), shape->dims));
+        if (vector_dot(gap, gap) < least) {
+            least = vector_dot(gap, gap);
             closest = node;
         }
     }
-    vector guess =
-        plus((vector){{0}}, 0.8, vector_of(DENSE_ROW(map->nodal->points, closest), shape->dims));
+    vector guess = vector_plus((vector){{0}}, 0.8,
+                               vector_of(DENSE_ROW(map->nodal->points, closest), shape->dims));
     for (int corner = 0; corner < shape->corner_count; corner++)
-        guess = plus(guess, 0.2 / shape->corner_count, vector_of(shape->corners[corner], 3));
+        guess = vector_plus(guess, 0.2 / shape->corner_count, vector_of(shape->corners[corner], 3));
     return guess;
 }
 
@@ -237,12 +219,12 @@ static linear_model approach(const inverse_map *map, vector target)
     linear_model model = linearise(map, first_guess(map, target), target);
     for (int i = 0; i < MOST_STEPS; i++) {
         vector full = best_step_inside(&model, space).step;
-        double reach = length(physical_step(&model, full));
-        if (length(full) < 1e-9 || reach < 8 * DBL_EPSILON * map->size)
+        double reach = vector_length(physical_step(&model, full));
+        if (vector_length(full) < 1e-9 || reach < 8 * DBL_EPSILON * map->size)
             break;
         model.damping = reach / 4;
-        model =
-            linearise(map, plus(model.reference, 1, best_step_inside(&model, space).step), target);
+        model = linearise(
+            map, vector_plus(model.reference, 1, best_step_inside(&model, space).step), target);
     }
     return model;
 }
@@ -251,15 +233,17 @@ inverse_point inverse_map_find(const inverse_map *map, const double *physical)
 {
     int dims = map->shape->dims;
     vector origin = vector_of(map->origin, dims);
-    linear_model model = approach(map, plus(vector_of(physical, dims), -1, origin));
+    linear_model model = approach(map, vector_plus(vector_of(physical, dims), -1, origin));
 
-    vector last = best_step_in(&model, all_steps(dims)), exact = plus(model.reference, 1, last);
-    double rounding = 4 * DBL_EPSILON * (length(origin) + 8 * map->size);
-    bool reached = length(last) < 1e-4 &&
-                   length(plus(model.gap, -1, physical_step(&model, last))) <= rounding &&
-                   shape_contains(map->nodal->type, exact.at, inside_tolerance);
+    vector last = best_step_in(&model, all_steps(dims)),
+           exact = vector_plus(model.reference, 1, last);
+    double rounding = 4 * DBL_EPSILON * (vector_length(origin) + 8 * map->size);
+    bool reached =
+        vector_length(last) < 1e-4 &&
+        vector_length(vector_plus(model.gap, -1, physical_step(&model, last))) <= rounding &&
+        shape_contains(map->nodal->type, exact.at, inside_tolerance);
 
-    inverse_point found = {.inside = reached || length(model.gap) <= rounding};
+    inverse_point found = {.inside = reached || vector_length(model.gap) <= rounding};
     for (int axis = 0; axis < dims; axis++) {
         found.reference[axis] = reached ? exact.at[axis] : model.reference.at[axis];
         found.gap[axis] = found.inside ? 0 : model.gap.at[axis];

@@ -7,7 +7,8 @@ libsolver_a_SOURCES += \
 	src/element/points.c src/element/points.h \
 	src/element/shape.c src/element/shape.h \
 	src/element/sparse.c src/element/sparse.h \
-	src/element/tables.c src/element/tables.h
+	src/element/tables.c src/element/tables.h \
+	src/element/vector.h
 
 element_rules = \
 	$(srcdir)/src/element/rules/alpha-opt.txt \

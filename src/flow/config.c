@@ -12,7 +12,8 @@ settings_context flow_context_of(const mesh_part *mesh, const char *path)
     settings_context context = {.dims = mesh->dims,
                                 .boundary_count = mesh->boundary_count,
                                 .boundary_names = (const char **)mesh->boundary_names,
-                                .mesh_path = path};
+                                .mesh_path = path,
+                                .rotates = mesh->rotation_count > 0};
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         context.has_shape[type] = mesh->blocks[type].global_count > 0;
     return context;

@@ -12,6 +12,7 @@ libsolver_a_SOURCES += \
 	src/io/gmsh_types.c src/io/gmsh_types.h \
 	src/io/mesh_file.c src/io/mesh_file.h \
 	src/io/pyfrm.h src/io/pyfrm_read.c src/io/pyfrm_write.c \
+	src/io/pyfrm_additions.c src/io/pyfrm_additions.h \
 	src/io/pyfrm_edit.c src/io/pyfrm_edit.h \
 	src/io/pyfrm_points.c src/io/pyfrm_points.h \
 	src/io/pyfrm_file.c src/io/pyfrm_file.h \

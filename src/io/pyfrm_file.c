@@ -1,6 +1,6 @@
 #include "io/pyfrm_file.h"
 
-#include "io/pyfrm_records.h"
+#include "io/pyfrm_additions.h"
 
 #include <math.h>
 #include <string.h>
@@ -26,7 +26,7 @@ static bool faces_are_whole(hid_t record)
     return H5Tget_member_index(face, "cidx") >= 0 && H5Tget_member_index(face, "off") >= 0;
 }
 
-static bool read_identity(pyfrm_file *file, GError **error)
+static bool read_identity(pyfrm_file *file, bool *has_additions, GError **error)
 {
     if (!h5_exists(file->id, "eles"))
         return fail(error, "%s",
@@ -36,7 +36,8 @@ static bool read_identity(pyfrm_file *file, GError **error)
     int64_t version;
     if (!h5_read_integer(file->id, "version", &version, error))
         return false;
-    if (version < PYFRM_VERSION || version > PYFRM_NEWEST_VERSION)
+    *has_additions = version == PYFRM_ADDED_VERSION;
+    if (!*has_additions && (version < PYFRM_VERSION || version > PYFRM_NEWEST_VERSION))
         return fail(error,
                     "the mesh has format version %" G_GINT64_FORMAT ", but Riffle reads %d to %d",
                     version, PYFRM_VERSION, PYFRM_NEWEST_VERSION);
@@ -125,7 +126,9 @@ static bool read_codec(pyfrm_file *file, GError **error)
 
 static bool read_outline(pyfrm_file *file, GError **error)
 {
-    if (!read_identity(file, error) || !open_nodes(file, error) || !read_codec(file, error))
+    bool has_additions = false;
+    if (!read_identity(file, &has_additions, error) || !open_nodes(file, error) ||
+        !read_codec(file, error))
         return false;
     g_auto(GStrv) names = h5_list(file->id, "eles", error);
     if (!names)
@@ -133,7 +136,9 @@ static bool read_outline(pyfrm_file *file, GError **error)
     for (char **name = names; *name; name++)
         if (!open_elements(file, *name, error))
             return false;
-    return *names || fail(error, PYFRM_DAMAGED "it has no elements");
+    if (!*names)
+        return fail(error, PYFRM_DAMAGED "it has no elements");
+    return !has_additions || pyfrm_additions_read(file, error);
 }
 
 pyfrm_file *pyfrm_file_open(const char *path, GError **error)
@@ -158,10 +163,11 @@ void pyfrm_file_close(pyfrm_file *file)
     h5_release(file->id);
     mesh_part_free(file->outline);
     g_array_unref(file->codes);
+    g_clear_pointer(&file->turns, g_hash_table_unref);
     g_free(file);
 }
 
-static bool decode_face(const pyfrm_file *file, pyfrm_face face, mesh_link *link)
+bool pyfrm_file_decode_face(const pyfrm_file *file, pyfrm_face face, mesh_link *link)
 {
     if (face.code < 0 || (guint)face.code >= file->codes->len)
         return false;
@@ -174,8 +180,8 @@ static bool decode_face(const pyfrm_file *file, pyfrm_face face, mesh_link *link
 }
 
 /* NULL, or what is wrong with the record. */
-static const char *decode_element(const pyfrm_file *file, char *record, mesh_block *block,
-                                  mesh_index e)
+static const char *decode_element(const pyfrm_file *file, char *record, shape_type type,
+                                  mesh_block *block, mesh_index e)
 {
     for (int n = 0; n < block->node_count; n++) {
         int64_t node;
@@ -186,9 +192,13 @@ static const char *decode_element(const pyfrm_file *file, char *record, mesh_blo
     }
     const pyfrm_element_tail *tail = pyfrm_tail_of(block, record);
     block->curved[e] = tail->curved;
-    for (int f = 0; f < block->face_count; f++)
-        if (!decode_face(file, tail->faces[f], mesh_block_links(block, e) + f))
+    for (int f = 0; f < block->face_count; f++) {
+        mesh_link *link = mesh_block_links(block, e) + f;
+        if (!pyfrm_file_decode_face(file, tail->faces[f], link))
             return "a neighbour or boundary";
+        link->turn =
+            mesh_link_is_boundary(link) ? 0 : pyfrm_turn_of(file, type, block->global[e], f);
+    }
     return NULL;
 }
 
@@ -204,7 +214,7 @@ bool pyfrm_file_read_elements(const pyfrm_file *file, shape_type type, mesh_bloc
                             error))
             return false;
         for (mesh_index i = 0; i < count; i++) {
-            const char *fault = decode_element(file, records + i * bytes, block, first + i);
+            const char *fault = decode_element(file, records + i * bytes, type, block, first + i);
             if (fault)
                 return fail(error, PYFRM_DAMAGED "%s element %d has %s that is out of range",
                             shape_get(type)->name, block->global[first + i], fault);

@@ -145,9 +145,10 @@ static const char *complete_link(const reader *in, const mesh_faces *faces, mesh
     mesh_face other = {local, link->type, link->face};
     const mesh_link *back = mesh_face_link(faces, other);
     if (back == link || back->type != face.type || back->face != face.face ||
+        back->turn != -link->turn ||
         back->global != faces->part->blocks[face.type].global[face.element])
         return "has a neighbour that does not link back to it";
-    mesh_join joined = mesh_faces_join(faces, face, other);
+    mesh_join joined = mesh_faces_join(faces, face, other, link->turn);
     if (joined == MESH_JOIN_UNLIKE)
         return "does not match its neighbour, as when periodic sides are meshed differently or "
                "rotated";

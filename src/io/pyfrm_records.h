@@ -8,8 +8,9 @@
 
 enum {
     PYFRM_VERSION = 1,
-    PYFRM_NEWEST_VERSION = 2, /* adds members to an element's record, which are not needed */
-    PYFRM_CHUNK_ROWS = 8192   /* how many records to hold at a time */
+    PYFRM_NEWEST_VERSION = 2,  /* adds members to an element's record, which are not needed */
+    PYFRM_ADDED_VERSION = 101, /* see pyfrm_additions.h */
+    PYFRM_CHUNK_ROWS = 8192    /* how many records to hold at a time */
 };
 
 /* A face of an element, or a boundary. */

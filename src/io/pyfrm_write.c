@@ -1,6 +1,7 @@
 #include "io/pyfrm.h"
 
 #include "base/atomic_file.h"
+#include "io/pyfrm_additions.h"
 #include "io/pyfrm_partitioning.h"
 #include "io/pyfrm_records.h"
 
@@ -31,6 +32,8 @@ static bool write_codec(writer *out, GError **error)
     out->first_boundary_code = (int)codec->len;
     for (int b = 0; b < out->part->boundary_count; b++)
         g_ptr_array_add(codec, g_strdup_printf("bc/%s", out->part->boundary_names[b]));
+    if (pyfrm_needs_additions(out->part))
+        g_ptr_array_add(codec, g_strdup(PYFRM_GUARD));
     g_ptr_array_add(codec, NULL);
     return h5_write_strings(out->file, "codec", (char **)codec->pdata, error);
 }
@@ -120,10 +123,11 @@ static bool write_periodic(const writer *out, const mesh_periodic *pair, GError 
 static bool write_contents(const mesh *whole, hid_t file, GError **error)
 {
     writer out = {.part = whole->part, .file = file};
+    int version = pyfrm_needs_additions(out.part) ? PYFRM_ADDED_VERSION : PYFRM_VERSION;
     if (!write_codec(&out, error) ||
         !h5_write_string(file, "creator", "riffle " PACKAGE_VERSION, error) ||
         !h5_write_string(file, "mesh-uuid", out.part->uuid, error) ||
-        !h5_write_integer(file, "version", PYFRM_VERSION, error) || !write_nodes(&out, error))
+        !h5_write_integer(file, "version", version, error) || !write_nodes(&out, error))
         return false;
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         if (out.part->blocks[type].count > 0 && !write_elements(&out, type, error))
@@ -132,7 +136,8 @@ static bool write_contents(const mesh *whole, hid_t file, GError **error)
         if (!write_periodic(&out, &g_array_index(whole->periodic, mesh_periodic, i), error))
             return false;
     g_autofree int32_t *owners = g_new0(int32_t, mesh_part_global_count(out.part));
-    return pyfrm_partitioning_write(file, "1", out.part, owners, 1, error);
+    return pyfrm_additions_write(file, whole, error) &&
+           pyfrm_partitioning_write(file, "1", out.part, owners, 1, error);
 }
 
 bool pyfrm_write(const mesh *whole, const char *path, GError **error)

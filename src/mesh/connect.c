@@ -119,7 +119,7 @@ static bool meet_face(connection *work, slot *first, const mesh_index *key, mesh
                     "three elements share the face at %s, among them %s; remove the region that "
                     "is meshed twice",
                     face_text(work, face).text, owner_text(work, face).text);
-    if (mesh_faces_join(&work->faces, first->face, face) != MESH_JOIN_DONE)
+    if (mesh_faces_join(&work->faces, first->face, face, 0) != MESH_JOIN_DONE)
         return fail(error,
                     "%s overlaps %s, so one is inverted or listed twice; move their nodes, or "
                     "mesh that region again",

@@ -34,6 +34,28 @@ void mesh_face_centre(const mesh_faces *faces, mesh_face face, double centre[3])
     mesh_nodes_centre(faces->part, corners, count, centre);
 }
 
+vector mesh_face_area(const mesh_faces *faces, mesh_face face)
+{
+    mesh_index corners[SHAPE_MAX_FACE_CORNERS];
+    int count = mesh_face_corners(faces, face, corners);
+    vector x[SHAPE_MAX_FACE_CORNERS] = {0};
+    for (int c = 0; c < count; c++)
+        x[c] = vector_of(mesh_part_node(faces->part, corners[c]), faces->part->dims);
+    /* Half the product of the diagonals; a triangle is a square whose last two corners meet. */
+    vector along = vector_plus(x[count - 1], -1, x[0]);
+    vector across = count == 2 ? (vector){{0, 0, 2}} : vector_plus(x[2], -1, x[1]);
+    return vector_times(faces->of[face.type][face.face].handedness / 2.0,
+                        vector_cross(along, across));
+}
+
+vector mesh_face_turned(const mesh_part *part, int turn, vector v)
+{
+    if (turn >= 0)
+        return turn ? mesh_rotation_apply(&part->rotations[turn - 1], v) : v;
+    mesh_rotation back = mesh_rotation_reverse(&part->rotations[-turn - 1]);
+    return mesh_rotation_apply(&back, v);
+}
+
 double mesh_face_tolerance(const mesh_faces *faces, mesh_face face)
 {
     const mesh_part *part = faces->part;
@@ -63,18 +85,18 @@ static bool match_by_node(const mesh_index *from, const mesh_index *to, int coun
 }
 
 static bool match_by_position(const mesh_part *part, const mesh_index *from, const mesh_index *to,
-                              int count, double tolerance, int *map)
+                              int count, int turn, double tolerance, int *map)
 {
-    double from_centre[3], to_centre[3];
-    mesh_nodes_centre(part, from, count, from_centre);
-    mesh_nodes_centre(part, to, count, to_centre);
+    vector from_centre, to_centre;
+    mesh_nodes_centre(part, from, count, from_centre.at);
+    mesh_nodes_centre(part, to, count, to_centre.at);
     for (int a = 0; a < count; a++) {
-        double moved[3];
-        for (int d = 0; d < part->dims; d++)
-            moved[d] = mesh_part_node(part, from[a])[d] - from_centre[d] + to_centre[d];
+        vector arm =
+            vector_plus(vector_of(mesh_part_node(part, from[a]), part->dims), -1, from_centre);
+        vector moved = vector_plus(to_centre, 1, mesh_face_turned(part, turn, arm));
         map[a] = -1;
         for (int b = 0; b < count; b++)
-            if (mesh_distance(part->dims, moved, mesh_part_node(part, to[b])) <= tolerance)
+            if (mesh_distance(part->dims, moved.at, mesh_part_node(part, to[b])) <= tolerance)
                 map[a] = b;
         if (map[a] < 0)
             return false;
@@ -97,7 +119,8 @@ static int map_handedness(const int *map, int count)
            ((map[1] >> 1) - (map[0] >> 1)) * ((map[2] & 1) - (map[0] & 1));
 }
 
-static void link_to(const mesh_faces *faces, mesh_face from, mesh_face to, unsigned corners)
+static void link_to(const mesh_faces *faces, mesh_face from, mesh_face to, unsigned corners,
+                    int turn)
 {
     const mesh_block *block = &faces->part->blocks[to.type];
     *mesh_face_link(faces, from) = (mesh_link){.global = block->global[to.element],
@@ -105,17 +128,18 @@ static void link_to(const mesh_faces *faces, mesh_face from, mesh_face to, unsig
                                                .type = to.type,
                                                .face = to.face,
                                                .corners = corners,
-                                               .curved = block->curved[to.element]};
+                                               .curved = block->curved[to.element],
+                                               .turn = turn};
 }
 
-mesh_join mesh_faces_join(const mesh_faces *faces, mesh_face a, mesh_face b)
+mesh_join mesh_faces_join(const mesh_faces *faces, mesh_face a, mesh_face b, int turn)
 {
     mesh_index from[SHAPE_MAX_FACE_CORNERS], to[SHAPE_MAX_FACE_CORNERS];
     int count = mesh_face_corners(faces, a, from), map[SHAPE_MAX_FACE_CORNERS] = {0};
     if (mesh_face_corners(faces, b, to) != count)
         return MESH_JOIN_UNLIKE;
-    if (!match_by_node(from, to, count, map) &&
-        !match_by_position(faces->part, from, to, count, mesh_face_tolerance(faces, a), map))
+    if ((turn || !match_by_node(from, to, count, map)) &&
+        !match_by_position(faces->part, from, to, count, turn, mesh_face_tolerance(faces, a), map))
         return MESH_JOIN_UNLIKE;
     if (map_handedness(map, count) * faces->of[a.type][a.face].handedness !=
         -faces->of[b.type][b.face].handedness)
@@ -126,7 +150,7 @@ mesh_join mesh_faces_join(const mesh_faces *faces, mesh_face a, mesh_face b)
         forward |= map[c] << (2 * c);
         backward |= c << (2 * map[c]);
     }
-    link_to(faces, a, b, forward);
-    link_to(faces, b, a, backward);
+    link_to(faces, a, b, forward, turn);
+    link_to(faces, b, a, backward, -turn);
     return MESH_JOIN_DONE;
 }

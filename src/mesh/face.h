@@ -39,17 +39,23 @@ static inline int mesh_face_corners(const mesh_faces *faces, mesh_face face,
 
 void mesh_face_centre(const mesh_faces *faces, mesh_face face, double centre[3]);
 
+/* The outward normal times the area, as if the face were straight. */
+vector mesh_face_area(const mesh_faces *faces, mesh_face face);
+
+/* A vector on the far side of a link with this turn. */
+vector mesh_face_turned(const mesh_part *part, int turn, vector v);
+
 /* How far apart two points may be and still count as the same corner of this face. */
 double mesh_face_tolerance(const mesh_faces *faces, mesh_face face);
 
 typedef enum {
     MESH_JOIN_DONE,
-    MESH_JOIN_UNLIKE, /* no translation takes one face onto the other */
+    MESH_JOIN_UNLIKE, /* the faces differ, even after the turn */
     MESH_JOIN_FOLDED  /* both elements lie on the same side of the face */
 } mesh_join;
 
 /* Links two faces to each other, on rank 0. Corners are matched by node or, failing that, by their
- * positions about each face's centre. */
-mesh_join mesh_faces_join(const mesh_faces *faces, mesh_face a, mesh_face b);
+ * positions about each face's centre. `turn` is that of a's link. */
+mesh_join mesh_faces_join(const mesh_faces *faces, mesh_face a, mesh_face b, int turn);
 
 #endif

@@ -57,9 +57,11 @@ static bool add_periodic_side(mesh *whole, GPtrArray *lists, guint group, GHashT
     for (guint i = 0; i < whole->periodic->len; i++)
         if (g_str_equal(g_array_index(whole->periodic, mesh_periodic, i).name, words[1]))
             return fail(error, "the periodic pair of \"%s\" is named twice; rename one", name);
-    mesh_periodic pair = {g_strdup(words[1]), g_array_new(false, false, sizeof(mesh_face[2]))};
+    mesh_periodic pair = {g_strdup(words[1]),
+                          .faces = g_array_new(false, false, sizeof(mesh_face[2]))};
+    bool joined = mesh_periodic_join(whole, sides, &pair, error);
     g_array_append_val(whole->periodic, pair);
-    return mesh_periodic_join(whole, sides, pair.faces, error);
+    return joined;
 }
 
 bool mesh_groups_apply(mesh *whole, GError **error)

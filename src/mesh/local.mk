@@ -18,6 +18,7 @@ libsolver_a_SOURCES += \
 	src/mesh/periodic.c src/mesh/periodic.h \
 	src/mesh/point_tree.c src/mesh/point_tree.h \
 	src/mesh/quality.c src/mesh/quality.h \
+	src/mesh/rotation.c src/mesh/rotation.h \
 	src/mesh/selection.c src/mesh/selection.h \
 	src/mesh/shell.c src/mesh/shell.h \
 	src/mesh/sort.c src/mesh/sort.h \

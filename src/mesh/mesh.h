@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     char *name;    /* the 0 of periodic_0_l */
     GArray *faces; /* of mesh_face[2]: left and right */
+    int turn;      /* of the left side's links */
 } mesh_periodic;
 
 typedef struct {

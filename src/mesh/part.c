@@ -11,6 +11,8 @@ mesh_part *mesh_part_new_like(const mesh_part *model)
     memcpy(part->uuid, model->uuid, sizeof part->uuid);
     part->boundary_count = model->boundary_count;
     part->boundary_names = g_strdupv(model->boundary_names);
+    part->rotation_count = model->rotation_count;
+    memcpy(part->rotations, model->rotations, sizeof part->rotations);
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++) {
         const mesh_block *block = &model->blocks[type];
         part->blocks[type] = (mesh_block){.global_count = block->global_count,

@@ -3,6 +3,7 @@
 #define RIFFLE_MESH_PART_H
 
 #include "element/shape.h"
+#include "mesh/rotation.h"
 
 #include <stdint.h>
 
@@ -14,6 +15,7 @@ enum {
     MESH_MAX_ORDER = 8,            /* of the geometry */
     MESH_MAX_ELEMENT_NODES = (MESH_MAX_ORDER + 1) * (MESH_MAX_ORDER + 1) * (MESH_MAX_ORDER + 1),
     MESH_MAX_BOUNDARIES = 30000,
+    MESH_MAX_ROTATIONS = 63,
     MESH_UUID_SIZE = 37,
     MESH_BOUNDARY = UINT8_MAX /* the `type` of a link that has no neighbour */
 };
@@ -30,7 +32,10 @@ typedef struct {
     uint8_t type;     /* the neighbour's shape_type, or MESH_BOUNDARY */
     uint8_t face;     /* the neighbour's */
     uint8_t corners;  /* the orientation, for mesh_link_corner; equal bytes mean equal maps */
-    bool curved;      /* the neighbour's */
+    bool curved : 1;  /* the neighbour's */
+    /* n if the part's nth rotation takes this face to the neighbour's, -n if its reverse does, and
+     * otherwise 0. */
+    signed turn : 7;
 } mesh_link;
 
 /* The elements of one type. `order` and `node_count` are set on every rank if global_count > 0. */
@@ -48,12 +53,15 @@ typedef struct {
     char uuid[MESH_UUID_SIZE];
     int boundary_count;
     char **boundary_names; /* NULL-terminated, the same on every rank; each has faces somewhere */
+    int rotation_count;    /* one for each rotated periodic pair, the same on every rank */
+    mesh_rotation rotations[MESH_MAX_ROTATIONS];
     mesh_index node_count;
     double *coordinates; /* [node_count][dims] */
     mesh_block blocks[SHAPE_ELEMENT_TYPES];
 } mesh_part;
 
-/* A part with the dimensions, UUID, boundaries and global counts of `model`, and no elements. */
+/* A part with the dimensions, UUID, boundaries, rotations and global counts of `model`, and no
+ * elements. */
 mesh_part *mesh_part_new_like(const mesh_part *model);
 
 void mesh_part_free(mesh_part *part);

@@ -1,4 +1,4 @@
-/* Periodic boundaries: two lists of faces, of which one is the other translated. */
+/* Periodic boundaries: two lists of faces, of which one is the other translated or rotated. */
 #ifndef RIFFLE_MESH_PERIODIC_H
 #define RIFFLE_MESH_PERIODIC_H
 
@@ -9,8 +9,9 @@ typedef struct {
     GArray *faces; /* of mesh_face; not empty */
 } mesh_periodic_side;
 
-/* Checks that the sides match, node for node, links their faces, and lists them in `pairs`. */
-bool mesh_periodic_join(mesh *whole, const mesh_periodic_side sides[2], GArray *pairs,
+/* Checks that the sides match, node for node, links their faces, and fills in the pair. A rotation
+ * is added to the part's. */
+bool mesh_periodic_join(mesh *whole, const mesh_periodic_side sides[2], mesh_periodic *pair,
                         GError **error);
 
 #endif

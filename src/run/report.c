@@ -38,6 +38,10 @@ void report_case(const job *j)
             config->backend.precision == RIFFLE_SINGLE ? "single" : "double");
     job_say(j, "Size:     %" G_GINT64_FORMAT " DoF in %" G_GINT64_FORMAT " elements\n",
             space_dof_count(j->space), mesh_part_global_count(j->mesh));
+    for (int i = 0; i < j->mesh->rotation_count; i++) {
+        g_autofree char *rotation = mesh_rotation_describe(&j->mesh->rotations[i]);
+        job_say(j, "Periodic: by %s\n", rotation);
+    }
     job_say(j, "Memory:   %s of the device's %s%s\n", need, have,
             j->world->size > 1 ? ", on the fullest rank" : "");
     report_backend_warnings(j);

@@ -11,7 +11,7 @@ typedef struct {
     int level;
     const reference *ref;
     bool affine;  /* every element is, so geometry is stored once for each */
-    bool outer;   /* only such blocks hold elements that touch a boundary or another rank */
+    bool outer;   /* only such blocks hold elements that touch a boundary, a turn or another rank */
     bool claimed; /* by a term */
     size_t count;
     mesh_index *members; /* the elements' places in the mesh part */
@@ -30,6 +30,7 @@ typedef struct {
         riffle_faces *provided, *finer;
     } border;
     riffle_matrix *kinds;    /* NULL if they would all be 0 */
+    riffle_matrix *turns;    /* of the owned faces' links, likewise; see turns.h */
     uint64_t boundary_types; /* a bit for each boundary_settings.kind that is in use */
     const GArray *matchings; /* see matching.h; NULL if none of those is a modelled wall */
 } block;

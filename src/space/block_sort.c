@@ -15,7 +15,8 @@ static bool is_inner(const space *s, const mesh_block *elements, mesh_index e, b
     const mesh_link *links = mesh_block_links(elements, e);
     for (int f = 0; f < elements->face_count; f++) {
         *on_halo |= links[f].rank != s->world->rank;
-        inner &= !mesh_link_is_boundary(&links[f]) && links[f].rank == s->world->rank;
+        inner &=
+            !mesh_link_is_boundary(&links[f]) && !links[f].turn && links[f].rank == s->world->rank;
     }
     return inner;
 }

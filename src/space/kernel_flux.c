@@ -2,6 +2,7 @@
 #include "space/links.h"
 #include "space/matching.h"
 #include "space/term.h"
+#include "space/turns.h"
 #include "system/code.h"
 
 static void add_boundaries(GString *text, const settings *config, uint64_t kinds)
@@ -38,8 +39,10 @@ char *kernel_flux_prelude(const space *s, uint64_t boundary_types)
 
 static draft start_on_owned_faces(space *s, const block *b, const char *job, const field *u)
 {
-    g_autofree char *prelude = kernel_flux_prelude(s, b->boundary_types);
-    draft d = draft_start(s, b, job, prelude, b->owned);
+    g_autofree char *physics = kernel_flux_prelude(s, b->boundary_types);
+    g_autoptr(GString) prelude = g_string_new(physics);
+    turns_define(s, b, prelude);
+    draft d = draft_start(s, b, job, prelude->str, b->owned);
     draft_field(&d, "u", u, 0);
     draft_inverse_det(&d);
     draft_metric(&d, "metric", d.volume, b->geometry);
@@ -94,6 +97,7 @@ static void add_face_states(const draft *d, riffle_matrix *wall_loads)
     recipe_temporary(r, "jump", d->faces, d->vars, 0);
 
     recipe_stage(r, RIFFLE_STAGE_GATHER, "other", d->space->slots, NULL);
+    turns_add_inward(d, "other");
     recipe_stage(r, RIFFLE_STAGE_APPLY, "face_u", d->ops->trace, "u");
     if (b->matchings)
         matching_add_stages(d, wall_loads);
@@ -223,7 +227,8 @@ draft kernel_rate(space *s, const block *b, const field *u)
         add_gradient(&d, NULL);
         add_face_diffusion(&d);
     }
-    recipe_stage(d.recipe, RIFFLE_STAGE_SCATTER, NULL, s->slots, "face_flux");
+    recipe_stage(d.recipe, RIFFLE_STAGE_SCATTER, NULL, s->slots,
+                 turns_add_outward(&d, "face_flux"));
     terms_at(PLACE_FACES_DONE, &d);
     add_rate(&d);
     return d;

@@ -231,6 +231,21 @@ static void link_owned(layout *l, block *b)
         b->kinds = engine_constant(s->engine, b->ref->shape->face_count, 1, b->count, kinds);
 }
 
+static void note_turns(const space *s, block *b)
+{
+    if (!s->mesh->rotation_count || !s->config->system->vector_count)
+        return;
+    g_autofree double *turns = g_new(double, face_total(b));
+    bool any = false;
+    for (size_t i = 0; i < face_total(b); i++) {
+        face_ref f = face_at(s, b, i);
+        turns[i] = owns(s, &f) ? f.link->turn : 0;
+        any |= turns[i] != 0;
+    }
+    if (any)
+        b->turns = engine_constant(s->engine, b->ref->shape->face_count, 1, b->count, turns);
+}
+
 static size_t count_level_slots(const layout *l)
 {
     size_t size = 0;
@@ -270,8 +285,10 @@ bool links_create(space *s, double t, GError **error)
         assign_interfaces(&l, &s->blocks[i]);
     for (size_t i = 0; i < s->block_count; i++)
         link_provided(&l, &s->blocks[i]);
-    for (size_t i = 0; i < s->block_count; i++)
+    for (size_t i = 0; i < s->block_count; i++) {
         link_owned(&l, &s->blocks[i]);
+        note_turns(s, &s->blocks[i]);
+    }
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         g_free(l.owned[type]);
 

@@ -19,8 +19,8 @@ bool links_two_sided(const settings *config);
 /* A bit for each face that an element of the block owns. */
 unsigned links_owned_set(const space *s, const block *b, size_t index);
 
-/* Makes the slot buffer, each block's faces and kinds, the halo and the boundaries' values at
- * time t. */
+/* Makes the slot buffer, each block's faces, kinds and turns, the halo and the boundaries' values
+ * at time t. */
 bool links_create(space *s, double t, GError **error);
 
 #endif

@@ -41,6 +41,7 @@ libsolver_a_SOURCES += \
 	src/space/surface.c src/space/surface.h \
 	src/space/sweep.c src/space/sweep.h \
 	src/space/term.c src/space/term.h \
-	src/space/totals.c src/space/totals.h
+	src/space/totals.c src/space/totals.h \
+	src/space/turns.c src/space/turns.h
 
 include tests/solver/local.mk

@@ -70,6 +70,12 @@ void settings_read_scheme(reader *r, settings *config)
 {
     section *s = document_section(r->doc, "solver");
     config->order = value_integer(s, "order", REQUIRED, 0, SHAPE_MAX_ORDER);
+    if (r->context->rotates && config->system->vector_count < 0)
+        value_problem(s, "system",
+                      "the mesh is rotationally periodic, so %.200s must say which variables turn; "
+                      "under [system], list the components of all its vectors as vectors = ..., or "
+                      "write vectors = none",
+                      system_description_name(config->system));
     read_antialiasing(config, s);
     read_interfaces(r, config);
 }

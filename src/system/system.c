@@ -61,20 +61,66 @@ static void check_variables(const equation_system *system)
                       "this must list %d primitive variables", system->dims);
 }
 
-static void read_constraints(equation_system *system)
+/* Writes the number of each conservative variable that a key names, and returns how many. */
+static int read_conservative(const equation_system *system, const char *key, const GStrv names,
+                             int numbers[SYSTEM_MAX_VARS])
 {
     G_STATIC_ASSERT(SYSTEM_MAX_VARS <= 32);
-    g_auto(GStrv) names = read_names(system, "constraints");
+    uint32_t seen = 0;
+    int count = 0;
     for (char **name = names; *name; name++) {
         int var = 0;
         while (var < system->vars && !g_str_equal(system->conservative[var], *name))
             var++;
-        if (var < MIN(system->vars, SYSTEM_MAX_VARS))
-            system->constraints |= UINT32_C(1) << var;
-        else
-            value_problem(description_find(system->description, "system", "constraints"),
-                          "constraints", "'%.60s' is not a conservative variable", *name);
+        if (var >= MIN(system->vars, SYSTEM_MAX_VARS)) {
+            value_problem(description_find(system->description, "system", key), key,
+                          "'%.60s' is not a conservative variable", *name);
+        } else if (!(seen >> var & 1)) {
+            seen |= UINT32_C(1) << var;
+            numbers[count++] = var;
+        }
     }
+    return count;
+}
+
+static void read_constraints(equation_system *system)
+{
+    g_auto(GStrv) names = read_names(system, "constraints");
+    int numbers[SYSTEM_MAX_VARS];
+    for (int i = read_conservative(system, "constraints", names, numbers); i--;)
+        system->constraints |= UINT32_C(1) << numbers[i];
+}
+
+/* The variables that came after the last word on vectors, which cannot have known of them. */
+static int count_unclassified(const equation_system *system)
+{
+    const GPtrArray *documents = system->description->documents;
+    guint newer = 0;
+    while (newer < documents->len &&
+           !value_given(document_section(documents->pdata[newer], "system"), "vectors"))
+        newer++;
+    int count = 0;
+    for (char **name = system->conservative; *name; name++) {
+        bool known = false;
+        for (guint i = newer; i < documents->len; i++)
+            known |= value_given(document_section(documents->pdata[i], "conservative"), *name);
+        count += !known;
+    }
+    return count;
+}
+
+static void read_vectors(equation_system *system)
+{
+    g_auto(GStrv) names = read_names(system, "vectors");
+    int listed = (int)g_strv_length(names);
+    if (listed == 1 && g_str_equal(*names, "none"))
+        listed = 0;
+    int count = listed ? read_conservative(system, "vectors", names, system->vector_components) : 0;
+    if (count != listed || count % system->dims)
+        value_problem(description_find(system->description, "system", "vectors"), "vectors",
+                      "this must be none, or list %d different variables for each vector",
+                      system->dims);
+    system->vector_count = count_unclassified(system) < system->dims ? count / system->dims : -1;
 }
 
 static bool read_outline(equation_system *system, GError **error)
@@ -106,6 +152,7 @@ static bool read_outline(equation_system *system, GError **error)
                fail(error, "%s needs a %dD mesh", system->title, dims);
     check_variables(system);
     read_constraints(system);
+    read_vectors(system);
     return description_verdict(d, error);
 }
 

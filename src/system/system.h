@@ -47,6 +47,9 @@ typedef struct {
     int dims, vars;
     bool gas, viscous;
     uint32_t constraints; /* a bit for each variable whose equation has no derivative in time */
+    /* The conservative variables that are components of vectors, `dims` to each. The count is -1
+     * if there may be vectors that the description does not name. */
+    int vector_count, vector_components[SYSTEM_MAX_VARS];
     GStrv conservative, primitive;
     GStrv absent;   /* the variables that 2D leaves out */
     GStrv velocity; /* primitive variables, or none */

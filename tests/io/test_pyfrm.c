@@ -187,6 +187,99 @@ static void damaged_contents_are_refused(void **state G_GNUC_UNUSED)
     }
 }
 
+static void bend_about_y(double x[3])
+{
+    double r = x[0], angle = x[2];
+    x[0] = r * cos(angle);
+    x[2] = r * sin(angle);
+}
+
+/* Periodic along its axis too. */
+static sandbox *folder_with_sector(double degrees)
+{
+    return folder_with(&(boxmesh){SHAPE_TET, .cells = {2, 2, 12}, .low = {1, 0, 0},
+                                  .high = {2, 1, degrees * G_PI / 180}, .sides = {{"hub", "rim"}},
+                                  .order = 2, .seed = 5, .move = bend_about_y});
+}
+
+static void a_rotation_is_found_and_kept(void **state G_GNUC_UNUSED)
+{
+    static const double angles[] = {0.1, 7.5, 90, 180, 270};
+    for (size_t i = 0; i < G_N_ELEMENTS(angles); i++) {
+        g_autoptr(sandbox) folder = folder_with_sector(angles[i]);
+        g_autoptr(mesh_part) before = load(folder->folder, "box.msh", NULL);
+        g_autoptr(mesh_part) after = load(folder->folder, "box.pyfrm", NULL);
+        assert_non_null(after);
+        audit_part_of(after, before, 0);
+        assert_int_equal(after->rotation_count, 1);
+        vector expected = {{2, 3, angles[i] * G_PI / 180}};
+        bend_about_y(expected.at);
+        vector found = mesh_rotation_apply(after->rotations, (vector){{2, 3, 0}});
+        assert_near(vector_length(vector_plus(found, -1, expected)), 0, 1e-13);
+    }
+}
+
+static void assert_guarded(const sandbox *folder, bool guarded)
+{
+    g_autofree char *path = sandbox_path(folder, "box.pyfrm");
+    g_auto(h5_id) file = h5_open(path, NULL);
+    g_auto(GStrv) codec = h5_read_strings(file, "codec", NULL);
+    int64_t version = 0;
+    assert_true(h5_read_integer(file, "version", &version, NULL));
+    assert_int_equal(version, guarded ? 101 : 1);
+    assert_int_equal(g_strv_contains((const char **)codec, "bc/only-riffle-can-run-this-mesh"),
+                     guarded);
+}
+
+static void only_what_pyfr_can_run_is_written_as_version_1(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) plain = folder_with(&mixed_box), sector = folder_with_sector(30);
+    assert_guarded(plain, false);
+    assert_guarded(sector, true);
+}
+
+static void a_damaged_rotation_is_refused(void **state G_GNUC_UNUSED)
+{
+    static const struct {
+        double matrix[9];
+        const char *message;
+    } faults[] = {{{1, 0, 0, 0, 1, 0, 0, 0, -1}, "periodic/2 is not a rotation"},
+                  {{1, 0, 0, 0, 1, 0, 0, 0, NAN}, "periodic/2 is not a rotation"},
+                  {{0, 0, -1, 0, 1, 0, 1, 0, 0}, "does not match its neighbour"}};
+    g_autoptr(sandbox) folder = folder_with_sector(30);
+    g_autofree char *path = sandbox_path(folder, "box.pyfrm");
+    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++) {
+        h5_id file = h5_open_to_write(path, NULL), pair = H5Dopen2(file, "periodic/2", H5P_DEFAULT);
+        assert_true(H5Adelete(pair, "rotation") >= 0);
+        assert_true(h5_write_attribute(pair, "rotation", H5T_NATIVE_DOUBLE, 2, (hsize_t[]){3, 3},
+                                       faults[i].matrix, NULL));
+        h5_release(pair);
+        assert_true(h5_finish(&file, NULL));
+        g_autoptr(GError) error = NULL;
+        assert_null(mesh_file_load(path, &COMM_ALONE, &error));
+        assert_matches(error->message, faults[i].message);
+    }
+}
+
+/* Grades the two sides of the pair 0 in opposite directions, so that only a screw would join them.
+ */
+static void grade_crosswise(double x[3])
+{
+    x[1] += 0.1 * x[0] * (1 + cos(x[1]));
+}
+
+static void sides_that_need_a_twist_are_refused(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) folder = sandbox_new();
+    g_autofree char *path = sandbox_path(folder, "box.msh");
+    boxmesh box = {SHAPE_HEX, .cells = {2}, .sides = {[1] = {"a", "a"}, {"a", "a"}},
+                   .move = grade_crosswise};
+    assert_true(boxmesh_write(&box, path, NULL));
+    g_autoptr(GError) error = NULL;
+    assert_null(gmsh_read_file(path, &error));
+    assert_matches(error->message, "has no twin.*lies \\(6.28319, 0, 0\\) away");
+}
+
 /* A group of more than eight keeps its names in a heap, whose blocks start with FHDB. */
 static void a_damaged_list_of_many_names_is_refused(void **state G_GNUC_UNUSED)
 {
@@ -389,6 +482,10 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_written_mesh_reads_back_the_same),
         cmocka_unit_test(pyfr_imports_the_same_mesh),
         cmocka_unit_test(damaged_contents_are_refused),
+        cmocka_unit_test(a_rotation_is_found_and_kept),
+        cmocka_unit_test(only_what_pyfr_can_run_is_written_as_version_1),
+        cmocka_unit_test(a_damaged_rotation_is_refused),
+        cmocka_unit_test(sides_that_need_a_twist_are_refused),
         cmocka_unit_test(a_damaged_list_of_many_names_is_refused),
         cmocka_unit_test(a_full_disk_leaves_the_old_mesh_whole),
         cmocka_unit_test(commands_import_and_partition),

@@ -1,7 +1,8 @@
 SOLVER_TESTS = tests/solver/test_accuracy tests/solver/test_antialiasing tests/solver/test_blocks \
 	tests/solver/test_boundaries tests/solver/test_edges tests/solver/test_filter \
 	tests/solver/test_invariants tests/solver/test_layouts \
-	tests/solver/test_partitions tests/solver/test_riemann tests/solver/test_shocks \
+	tests/solver/test_partitions tests/solver/test_riemann tests/solver/test_sector \
+	tests/solver/test_shocks \
 	tests/solver/test_steppers tests/solver/test_subgrid tests/solver/test_sutherland
 check_PROGRAMS += $(SOLVER_TESTS)
 TESTS += $(SOLVER_TESTS)

@@ -94,7 +94,7 @@ static void audit_element(const mesh_part *part, const mesh_part *whole, shape_t
     for (int f = 0; f < block->face_count; f++) {
         mesh_link a = mesh_block_links(block, e)[f], b = mesh_block_links(all, global)[f];
         assert_true(a.global == b.global && a.type == b.type && a.face == b.face &&
-                    a.corners == b.corners && a.curved == b.curved);
+                    a.corners == b.corners && a.curved == b.curved && a.turn == b.turn);
         if (a.local >= 0)
             assert_int_equal(part->blocks[a.type].global[a.local], a.global);
     }
@@ -103,6 +103,8 @@ static void audit_element(const mesh_part *part, const mesh_part *whole, shape_t
 void audit_part_of(const mesh_part *part, const mesh_part *whole, double tolerance)
 {
     assert_int_equal(part->dims, whole->dims);
+    assert_int_equal(part->rotation_count, whole->rotation_count);
+    assert_memory_equal(part->rotations, whole->rotations, sizeof part->rotations);
     assert_int_equal(part->boundary_count, whole->boundary_count);
     assert_true(g_strv_equal((const char *const *)part->boundary_names,
                              (const char *const *)whole->boundary_names));

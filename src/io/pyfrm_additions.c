@@ -1,0 +1,94 @@
+/* A rotated pair's list of faces, periodic/NAME, has the attribute `rotation`: the 3 by 3 matrix
+ * that takes vectors on its left side to its right. */
+#include "io/pyfrm_additions.h"
+
+#include "io/pyfrm_records.h"
+
+#include <string.h>
+
+#define ROTATION "rotation"
+
+bool pyfrm_needs_additions(const mesh_part *part)
+{
+    return part->rotation_count > 0;
+}
+
+bool pyfrm_additions_write(hid_t file, const mesh *whole, GError **error)
+{
+    for (guint i = 0; i < whole->periodic->len; i++) {
+        const mesh_periodic *pair = &g_array_index(whole->periodic, mesh_periodic, i);
+        if (!pair->turn)
+            continue;
+        g_autofree char *name = g_strconcat("periodic/", pair->name, NULL);
+        g_auto(h5_id) dataset = H5Dopen2(file, name, H5P_DEFAULT);
+        if (!h5_write_attribute(dataset, ROTATION, H5T_NATIVE_DOUBLE, 2, (hsize_t[]){3, 3},
+                                &whole->part->rotations[pair->turn - 1], error))
+            return false;
+    }
+    return true;
+}
+
+static gpointer face_key(shape_type type, mesh_index element, int face)
+{
+    return GSIZE_TO_POINTER(((size_t)element * SHAPE_TYPES + type) * SHAPE_MAX_FACES + face);
+}
+
+int pyfrm_turn_of(const pyfrm_file *file, shape_type type, mesh_index element, int face)
+{
+    return file->turns
+               ? GPOINTER_TO_INT(g_hash_table_lookup(file->turns, face_key(type, element, face)))
+               : 0;
+}
+
+static bool read_rotation(mesh_part *outline, hid_t dataset, const char *path, GError **error)
+{
+    hsize_t dims[2];
+    g_autofree mesh_rotation *rotation =
+        h5_read_attribute(dataset, ROTATION, H5T_NATIVE_DOUBLE, 2, dims, error);
+    if (!rotation)
+        return false;
+    if (dims[0] != 3 || dims[1] != 3 || !mesh_rotation_is_sound(rotation, outline->dims))
+        return fail(error, PYFRM_DAMAGED "the matrix of %s is not a rotation", path);
+    if (outline->rotation_count == MESH_MAX_ROTATIONS)
+        return fail(error, "there are more than %d rotated periodic pairs", MESH_MAX_ROTATIONS);
+    outline->rotations[outline->rotation_count++] = *rotation;
+    return true;
+}
+
+static bool read_pair(pyfrm_file *file, const char *name, GError **error)
+{
+    g_autofree char *path = g_strconcat("periodic/", name, NULL);
+    hsize_t dims[2];
+    g_auto(h5_id) dataset = h5_open_dataset(file->id, path, 2, dims, error);
+    if (dataset < 0 || H5Aexists(dataset, ROTATION) == 0)
+        return dataset >= 0;
+    if (dims[1] != 2)
+        return fail(error, PYFRM_DAMAGED "%s has the wrong shape", path);
+    g_auto(h5_id) type = pyfrm_face_type();
+    g_autofree pyfrm_face *faces = g_new0(pyfrm_face, 2 * dims[0]);
+    if (!read_rotation(file->outline, dataset, path, error) ||
+        !h5_read_rows(dataset, type, 0, dims[0], faces, error))
+        return false;
+
+    int turn = file->outline->rotation_count;
+    for (size_t i = 0; i < 2 * dims[0]; i++) {
+        mesh_link link;
+        if (!pyfrm_file_decode_face(file, faces[i], &link) || mesh_link_is_boundary(&link))
+            return fail(error, PYFRM_DAMAGED "%s has a face that is out of range", path);
+        g_hash_table_insert(file->turns, face_key(link.type, link.global, link.face),
+                            GINT_TO_POINTER(i % 2 ? -turn : turn));
+    }
+    return true;
+}
+
+bool pyfrm_additions_read(pyfrm_file *file, GError **error)
+{
+    if (!h5_exists(file->id, "periodic"))
+        return true;
+    file->turns = g_hash_table_new(NULL, NULL);
+    g_auto(GStrv) names = h5_list(file->id, "periodic", error);
+    for (char **name = names; name && *name; name++)
+        if (!read_pair(file, *name, error))
+            return false;
+    return names != NULL;
+}
