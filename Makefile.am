@@ -20,7 +20,7 @@ pkginclude_HEADERS = include/riffle/backend.h
 TESTS =
 CLEANFILES =
 EXTRA_DIST = LICENSE README.md setup build-aux/classes.sh build-aux/embed.sh \
-	build-aux/install-packages.sh docs $(wildcard $(srcdir)/bench/*.py) bench/taylor-green.ini \
+	build-aux/install-packages.sh build-aux/packages.txt docs $(wildcard $(srcdir)/bench/*.py) bench/taylor-green.ini \
 	bench/graded tools/steppers
 
 # Everything of the solver but main(), for the program and the tests to share.
@@ -60,5 +60,6 @@ include tests/system/local.mk
 include tests/faults/local.mk
 include tests/fuzz/local.mk
 include meshes/local.mk
+include python/local.mk
 
 include validation/local.mk

@@ -1,4 +1,4 @@
-AC_INIT([Riffle], [1.0.0], [], [riffle])
+AC_INIT([Riffle], [1.1.0], [], [riffle])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
 AC_CONFIG_HEADERS([config.h])
@@ -14,30 +14,36 @@ m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([install the Debian package pkg-confi
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
-dnl RIFFLE_NEED(VARIABLE, pkg-config module, Debian package)
-AC_DEFUN([RIFFLE_NEED],
-  [PKG_CHECK_MODULES([$1], [$2], [],
-     [AC_MSG_ERROR([$2 is missing; on Debian, install $3])])])
+dnl RIFFLE_LACK(name, Debian packages)
+AC_DEFUN([RIFFLE_LACK], [lacking="${lacking:+$lacking, }$1" packages="$packages $2"])
+dnl RIFFLE_NEED(VARIABLE, pkg-config module, Debian packages)
+AC_DEFUN([RIFFLE_NEED], [PKG_CHECK_MODULES([$1], [$2], [], [RIFFLE_LACK([$2], [$3])])])
+lacking= packages= advice=
 
-RIFFLE_NEED([OPENCL], [OpenCL], [ocl-icd-opencl-dev and opencl-headers])
+RIFFLE_NEED([OPENCL], [OpenCL], [ocl-icd-opencl-dev opencl-headers])
 RIFFLE_NEED([CLBLAST], [clblast], [libclblast-dev])
 RIFFLE_NEED([XXHASH], [libxxhash], [libxxhash-dev])
 RIFFLE_NEED([GLIB], [glib-2.0 >= 2.68], [libglib2.0-dev])
 RIFFLE_NEED([LAPACKE], [lapacke], [liblapacke-dev])
-RIFFLE_NEED([CMOCKA], [cmocka], [libcmocka-dev])
 
 dnl Debian's plain hdf5.pc turns into the MPI build when that is installed.
 PKG_CHECK_MODULES([HDF5], [hdf5-serial], [], [RIFFLE_NEED([HDF5], [hdf5], [libhdf5-dev])])
 
 AC_CHECK_LIB([metis], [METIS_PartGraphKway], [AC_SUBST([METIS_LIBS], [-lmetis])],
-  [AC_MSG_ERROR([METIS is missing; on Debian, install libmetis-dev])])
+  [RIFFLE_LACK([METIS], [libmetis-dev])])
 
 AC_ARG_WITH([mpi], [AS_HELP_STRING([--without-mpi], [build for one process only])],
   [], [with_mpi=yes])
 AS_IF([test "$with_mpi" != no],
-  [RIFFLE_NEED([MPI], [ompi-c], [libopenmpi-dev (or configure --without-mpi)])
+  [RIFFLE_NEED([MPI], [ompi-c], [libopenmpi-dev])
+   test -n "$MPI_LIBS" || advice=" (or configure --without-mpi)"
    AC_DEFINE([WITH_MPI], [1], [Built with MPI.])])
 AM_CONDITIONAL([WITH_MPI], [test "$with_mpi" != no])
+
+AC_ARG_ENABLE([tests], [AS_HELP_STRING([--disable-tests], [do without cmocka, and so make check])])
+AS_IF([test "$enable_tests" != no], [RIFFLE_NEED([CMOCKA], [cmocka], [libcmocka-dev])])
+
+AS_IF([test -n "$lacking"], [AC_MSG_ERROR([missing $lacking; on Debian, install$packages$advice])])
 
 AC_CONFIG_FILES([Makefile riffle.pc])
 AC_OUTPUT

@@ -1,8 +1,13 @@
 #!/bin/sh
 # Installs those of the named Debian packages that are missing, as root or through sudo.
+# With --list first, only names them.
 set -eu
 
+list=
+[ "${1:-}" != --list ] || { list=yes && shift; }
+
 if ! command -v dpkg-query >/dev/null; then
+    [ -z "$list" ] || exit 0
     echo "This is not Debian, so nothing is installed. Riffle needs the likes of: $*" >&2
     exit 0
 fi
@@ -13,6 +18,7 @@ for package; do
         missing="$missing $package"
 done
 [ -n "$missing" ] || exit 0
+[ -z "$list" ] || { echo "$missing" && exit; }
 
 sudo=
 if [ "$(id -u)" != 0 ] && ! sudo=$(command -v sudo); then

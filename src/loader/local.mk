@@ -9,7 +9,7 @@ BASE_CPPFLAGS += -DRIFFLE_BACKEND_DIR='"$(pkglibdir)"'
 lib_LTLIBRARIES += libriffle.la
 libriffle_la_SOURCES = src/loader/loader.c
 libriffle_la_CPPFLAGS = $(BASE_CPPFLAGS)
-libriffle_la_LDFLAGS = -version-info 1:0:0
+libriffle_la_LDFLAGS = -version-info 1:1:0
 
 # The program has its own copy, so that it runs from the build tree without a wrapper.
 libsolver_a_SOURCES += src/loader/loader.c
