@@ -1,7 +1,7 @@
 # One non-recursive build. Each folder lists its own files in a local.mk.
 ACLOCAL_AMFLAGS = -I m4
 
-AM_CFLAGS = -std=c11 -Wall -Wextra
+AM_CFLAGS = -std=c11 -Wall -Wextra -fno-semantic-interposition
 BASE_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/include -I$(srcdir)/src
 AM_CPPFLAGS = $(BASE_CPPFLAGS) -I$(srcdir)/tests $(GLIB_CFLAGS) $(HDF5_CFLAGS) \
 	$(LAPACKE_CFLAGS) $(XXHASH_CFLAGS) $(MPI_CFLAGS) $(CMOCKA_CFLAGS)
@@ -23,11 +23,11 @@ EXTRA_DIST = LICENSE README.md setup build-aux/classes.sh build-aux/embed.sh \
 	build-aux/install-packages.sh build-aux/packages.txt docs $(wildcard $(srcdir)/bench/*.py) bench/taylor-green.ini \
 	bench/graded tools/steppers
 
-# Everything of the solver but main(), for the program and the tests to share.
-noinst_LIBRARIES = libsolver.a
-libsolver_a_SOURCES =
-nodist_libsolver_a_SOURCES =
-SOLVER_LIBS = libsolver.a $(GLIB_LIBS) $(HDF5_LIBS) $(LAPACKE_LIBS) $(METIS_LIBS) \
+# Everything of the solver but main(), for the library, the program and the tests to share.
+noinst_LTLIBRARIES = libsolver.la
+libsolver_la_SOURCES =
+nodist_libsolver_la_SOURCES =
+SOLVER_LIBS = libsolver.la $(GLIB_LIBS) $(HDF5_LIBS) $(LAPACKE_LIBS) $(METIS_LIBS) \
 	$(XXHASH_LIBS) $(MPI_LIBS) -lm
 
 # Tests link the solver unless they say otherwise.
@@ -53,6 +53,8 @@ include src/time/local.mk
 include src/monitor/local.mk
 include src/flow/local.mk
 include src/run/local.mk
+include src/library/local.mk
+include src/batch/local.mk
 include src/results/local.mk
 include src/cli/local.mk
 include tests/support/local.mk

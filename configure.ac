@@ -45,5 +45,5 @@ AS_IF([test "$enable_tests" != no], [RIFFLE_NEED([CMOCKA], [cmocka], [libcmocka-
 
 AS_IF([test -n "$lacking"], [AC_MSG_ERROR([missing $lacking; on Debian, install$packages$advice])])
 
-AC_CONFIG_FILES([Makefile riffle.pc])
+AC_CONFIG_FILES([Makefile riffle.pc riffle-flow.pc])
 AC_OUTPUT

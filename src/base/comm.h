@@ -10,21 +10,25 @@
 typedef struct {
     int rank, size;
     int local_rank, local_size; /* among the ranks of this node */
+    struct comm_link *link;     /* NULL for one rank */
 } comm;
 
 #define COMM_ALONE ((comm){.size = 1, .local_size = 1})
 
-/* Starts MPI only under a launcher, because that takes 0.4 s. Ends the process if it is left alone
- * though its launcher started several. */
-comm comm_start(void);
-void comm_stop(const comm *world);
+/* Starts MPI only under a launcher, because that takes 0.4 s. Fails if the process is left alone
+ * though its launcher started several. Call comm_stop either way. */
+bool comm_start(comm *world, GError **error);
+void comm_stop(comm *world);
+
+/* Collective. The ranks of another program's communicator, given by its Fortran handle. They get
+ * one of their own, on which a fault of MPI's ends nothing: later calls then do nothing, and
+ * comm_agree fails. */
+bool comm_adopt(int64_t handle, comm *world, GError **error);
+void comm_release(comm *world);
 
 /* Collective. True if `ok` on every rank. Otherwise every rank gets the error of the lowest that
  * failed, so all leave together and rank 0 prints one message. */
 bool comm_agree(const comm *world, bool ok, GError **error);
-
-/* For a fault that the other ranks cannot be told of: prints it and ends the whole job. */
-_Noreturn void comm_abort(const comm *world, const GError *error);
 
 typedef enum { COMM_SUM, COMM_MIN, COMM_MAX } comm_op;
 

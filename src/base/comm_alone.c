@@ -3,31 +3,33 @@
 
 #include "base/launcher.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-comm comm_start(void)
+bool comm_start(comm *world, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    if (!launcher_check_alone(
-            "this build has no MPI, so start just one, or configure it again with MPI", &error))
-        comm_abort(&COMM_ALONE, error);
-    return COMM_ALONE;
+    *world = COMM_ALONE;
+    return launcher_check_alone(
+        "this build has no MPI, so start just one, or configure it again with MPI", error);
 }
 
-void comm_stop(const comm *world G_GNUC_UNUSED)
+void comm_stop(comm *world G_GNUC_UNUSED)
+{
+}
+
+bool comm_adopt(int64_t handle G_GNUC_UNUSED, comm *world, GError **error)
+{
+    *world = COMM_ALONE;
+    return fail_as(error, RIFFLE_ERROR_UNSUPPORTED,
+                   "this build has no MPI, so it takes no communicator");
+}
+
+void comm_release(comm *world G_GNUC_UNUSED)
 {
 }
 
 bool comm_agree(const comm *world G_GNUC_UNUSED, bool ok, GError **error G_GNUC_UNUSED)
 {
     return ok;
-}
-
-void comm_abort(const comm *world G_GNUC_UNUSED, const GError *error)
-{
-    g_printerr("riffle: %s\n", error->message);
-    exit(EXIT_FAILURE);
 }
 
 void comm_reduce(const comm *world G_GNUC_UNUSED, comm_op op G_GNUC_UNUSED,

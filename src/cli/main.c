@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "base/voice.h"
 #include "cli/command.h"
 #include "config/suggest.h"
 
@@ -25,6 +26,13 @@ static void exit_on_fatal_log(const char *domain, GLogLevelFlags level, const ch
     (void)fprintf(stderr, "riffle: %s%s\n", shortage ? "out of memory: " : "",
                   shortage ? shortage : message);
     _exit(EXIT_FAILURE);
+}
+
+static void print(voice_tone tone, const char *text, void *user G_GNUC_UNUSED)
+{
+    FILE *stream = tone == VOICE_WARNING ? stderr : stdout;
+    (void)fputs(text, stream);
+    (void)fflush(stream);
 }
 
 static void print_help(void)
@@ -67,9 +75,8 @@ static bool dispatch(invocation *call, GError **error)
     call->command = find_command(name, error);
     if (!call->command)
         return false;
-    if (call->command->parallel)
-        call->world = comm_start();
-    return call->command->run(call, error);
+    return (!call->command->parallel || comm_start(&call->world, error)) &&
+           call->command->run(call, error);
 }
 
 int main(int argc, char **argv)
@@ -78,6 +85,7 @@ int main(int argc, char **argv)
     (void)setlocale(LC_CTYPE, "");
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
                       exit_on_fatal_log, NULL);
+    voice_use((voice){print, NULL});
 
     invocation call = {.count = argc - 1,
                        .arguments = argv + 1,

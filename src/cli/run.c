@@ -1,5 +1,5 @@
 /* The commands run, restart, sweep and check, which take a case in the same way. */
-#include "run/run.h"
+#include "batch/run.h"
 #include "cli/command.h"
 #include "config/number.h"
 #include "results/polar.h"

@@ -4,6 +4,7 @@
 #define RIFFLE_CONFIG_FORMULA_H
 
 #include "base/error.h"
+#include "config/adjustable.h"
 
 enum { FORMULA_MAX_LENGTH = 65536, FORMULA_MAX_NESTING = 50 };
 
@@ -13,8 +14,12 @@ typedef struct formula formula;
 typedef struct {
     double value;
     const char *text;
-    bool *used; /* is set when a formula names the constant, unless NULL */
+    bool *used;             /* is set when a formula names the constant, unless NULL */
+    adjustable *adjustable; /* or NULL */
 } formula_constant;
+
+/* What becomes of an adjustable constant. */
+typedef enum { ADJUSTABLE_REFUSED, ADJUSTABLE_FOLDED, ADJUSTABLE_FOLLOWED } adjustable_use;
 
 /* A variable's number is its place in `variables`, where NULL leaves a gap. The rest may be NULL.
  */
@@ -25,9 +30,11 @@ typedef struct {
     GHashTable *constants;       /* from a name to its formula_constant */
     size_t *text_bytes;          /* counts the constants' text that has been read, to limit it */
     char **culprit; /* after a failure in a constant's text, gets its name, to g_free */
+    adjustable_use adjustables;
 } formula_scope;
 
-/* Folds constants in. The result keeps nothing of `scope`. */
+/* Folds constants in. The result keeps nothing of `scope` but the adjustable ones that it follows.
+ */
 formula *formula_parse(const char *text, const formula_scope *scope, GError **error);
 void formula_free(formula *f);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(formula, formula_free)
@@ -49,6 +56,11 @@ formula *formula_without_numbers(const formula *f, size_t offset, GArray *number
 
 /* Whether any of the `count` variables from `first` on appears. */
 bool formula_uses(const formula *f, size_t first, size_t count);
+
+/* Whether it follows an adjustable constant; and whether it does not, and has no variable either.
+ */
+bool formula_is_adjustable(const formula *f);
+bool formula_is_constant(const formula *f);
 
 /* One bracketed OpenCL C expression of type `real`, which may be a scalar or a vector. Variable i
  * becomes `(real)(replacements[i])`; those that do not appear may be NULL. Free with g_free. */

@@ -19,6 +19,8 @@ static piece emit_leaf(const formula_node *node, const char *const *replacements
     GString *text = g_string_new("(real)(");
     if (node->kind == NODE_VARIABLE)
         g_string_append(text, replacements[node->variable]);
+    else if (node->kind == NODE_ADJUSTABLE)
+        g_string_append_printf(text, ADJUSTABLE_ARRAY "[%d]", node->adjustable->index);
     else
         g_string_append(text, number_format(node->number).text);
     return (piece){g_string_append_c(text, ')'), BINDS_TIGHTLY};

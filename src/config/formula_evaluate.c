@@ -121,6 +121,11 @@ void formula_free(formula *f)
     g_free(f);
 }
 
+static double number_of(const formula_node *node)
+{
+    return node->kind == NODE_NUMBER ? node->number : node->adjustable->value;
+}
+
 double formula_evaluate(const formula *f, const double *values)
 {
     double below[FORMULA_STACK_SIZE], top = 0;
@@ -128,7 +133,7 @@ double formula_evaluate(const formula *f, const double *values)
     for (const formula_node *node = f->nodes; node < f->nodes + f->count; node++) {
         if (node->kind != NODE_OPERATION) {
             below[depth++] = top;
-            top = node->kind == NODE_NUMBER ? node->number : values[node->variable];
+            top = node->kind == NODE_VARIABLE ? values[node->variable] : number_of(node);
         } else if (node->operation->unary) {
             top = node->operation->unary(top);
         } else {
@@ -169,7 +174,8 @@ void formula_evaluate_batch(const formula *f, size_t count, formula_batch *value
             continue;
         }
         for (size_t i = 0; i < count; i++)
-            stack[depth][i] = node->kind == NODE_NUMBER ? node->number : values[node->variable][i];
+            stack[depth][i] =
+                node->kind == NODE_VARIABLE ? values[node->variable][i] : number_of(node);
         depth++;
     }
     memcpy(results, stack[0], count * sizeof *results);
@@ -188,6 +194,19 @@ formula *formula_without_numbers(const formula *f, size_t offset, GArray *number
         *node = (formula_node){NODE_VARIABLE, .variable = offset + numbers->len - 1};
     }
     return shape;
+}
+
+bool formula_is_adjustable(const formula *f)
+{
+    for (size_t i = 0; i < f->count; i++)
+        if (f->nodes[i].kind == NODE_ADJUSTABLE)
+            return true;
+    return false;
+}
+
+bool formula_is_constant(const formula *f)
+{
+    return !formula_uses(f, 0, SIZE_MAX) && !formula_is_adjustable(f);
 }
 
 bool formula_uses(const formula *f, size_t first, size_t count)

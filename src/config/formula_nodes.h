@@ -15,10 +15,11 @@ typedef struct {
 } formula_operation;
 
 typedef struct {
-    enum { NODE_NUMBER, NODE_VARIABLE, NODE_OPERATION } kind;
+    enum { NODE_NUMBER, NODE_VARIABLE, NODE_ADJUSTABLE, NODE_OPERATION } kind;
     union {
         double number;
         size_t variable;
+        const adjustable *adjustable;
         const formula_operation *operation;
     };
 } formula_node;

@@ -170,10 +170,27 @@ static bool parse_whole(parser *p)
     return parse_sum(p) && (!peek(p) || fail_expecting(p, "an operator"));
 }
 
+static bool push_adjustable(parser *p, adjustable *constant)
+{
+    if (p->scope->adjustables == ADJUSTABLE_FOLDED)
+        return push_number(p, constant->value);
+    if (p->scope->adjustables == ADJUSTABLE_REFUSED)
+        return fail(p->error,
+                    "'%.80s' is adjustable, but this is fixed for the whole run; only the values "
+                    "of boundaries, sources and sponges can follow it",
+                    constant->name);
+    constant->is_followed = true;
+    formula_node node = {NODE_ADJUSTABLE, .adjustable = constant};
+    g_array_append_val(p->nodes, node);
+    return true;
+}
+
 static bool push_constant(parser *p, const char *name, const formula_constant *constant)
 {
     if (constant->used)
         *constant->used = true;
+    if (constant->adjustable)
+        return push_adjustable(p, constant->adjustable);
     if (!constant->text)
         return push_number(p, constant->value);
 

@@ -1,4 +1,5 @@
-libsolver_a_SOURCES += \
+libsolver_la_SOURCES += \
+	src/config/adjustable.c src/config/adjustable.h \
 	src/config/backend.c src/config/backend.h \
 	src/config/document.c src/config/document.h \
 	src/config/formula.h src/config/formula_emit.c src/config/formula_evaluate.c \

@@ -61,6 +61,9 @@ const formula *reader_formula(reader *r, section *s, const char *key, const char
     formula_scope scope = reader_constants(r);
     scope.variable_count = reach >= OF_CONSERVATIVE_STATE ? VARIABLE_COUNT : VARIABLE_FIELD;
     scope.variables = names;
+    scope.adjustables = reach == OF_SPACE        ? ADJUSTABLE_FOLDED
+                        : reach == OF_EVERYTHING ? ADJUSTABLE_REFUSED
+                                                 : ADJUSTABLE_FOLLOWED;
     formula *f = value_formula(s, key, fallback, &scope);
     if (reach >= OF_CONSERVATIVE_STATE)
         reader_note_device_formula(r, s, f);
@@ -75,7 +78,10 @@ static bool is_variable(const reader *r, const char *name)
 
 static void add_constant(reader *r, entry *e, double value, const char *text)
 {
-    formula_constant constant = {value, text, &e->used};
+    const adjustable_set *set = r->context && !text ? r->context->adjustables : NULL;
+    formula_constant constant = {value, text, &e->used, adjustable_find(set, e->key)};
+    if (constant.adjustable)
+        constant.adjustable->value = value;
     g_hash_table_insert(r->constants, e->key, g_memdup2(&constant, sizeof constant));
 }
 

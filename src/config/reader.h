@@ -36,8 +36,10 @@ typedef struct {
     const char *mesh_path; /* for what is stored in a .pyfrm; may be NULL */
     bool runs_stored_commands; /* the user has asked for those of a `stored` text */
 
-    /* For a sweep, or NULL: a constant to change, and where relative names of outputs start. */
-    const char *constant, *constant_value, *output_folder;
+    const char *constant, *constant_value; /* for a sweep to change, or NULL */
+    const char *output_folder;             /* where relative names of outputs start, or NULL */
+    adjustable_set *adjustables;           /* or NULL; reading gives them their values */
+    bool no_tables;                        /* monitors' tables stay in memory */
 } settings_context;
 
 typedef struct {

@@ -1,4 +1,4 @@
-libsolver_a_SOURCES += \
+libsolver_la_SOURCES += \
 	src/element/basis.c src/element/basis.h \
 	src/element/computed.c src/element/computed.h \
 	src/element/dense.c src/element/dense.h \
@@ -20,7 +20,7 @@ element_rules = \
 src/element/embedded_rules.c: $(element_rules) $(srcdir)/build-aux/embed.sh
 	$(EMBED) element_rules src/element/rules $(element_rules) >$@
 
-nodist_libsolver_a_SOURCES += src/element/embedded_rules.c
+nodist_libsolver_la_SOURCES += src/element/embedded_rules.c
 CLEANFILES += src/element/embedded_rules.c
 EXTRA_DIST += $(element_rules)
 

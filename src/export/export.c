@@ -25,7 +25,8 @@ typedef struct {
     const mesh_part *mesh;
     const export_options *options;
     bool tabular;
-    solution_reader *reader;
+    const solution_reader *reader;
+    solution_reader *own_reader; /* or NULL */
     field_plan *plan;
     bool *chosen; /* by boundary; NULL for the volume */
     int order, piece_count;
@@ -53,7 +54,7 @@ static void job_clear(job *j)
     }
     g_free(j->chosen);
     field_plan_free(j->plan);
-    solution_close(j->reader);
+    solution_close(j->own_reader);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(job, job_clear)
 
@@ -78,24 +79,33 @@ static bool choose_boundaries(job *j, GError **error)
     return true;
 }
 
-/* Opens a solution and makes every check that needs none of its values. */
-static bool job_open(job *j, const char *solution, GError **error)
+solution_reader *export_open(const mesh_part *mesh, const char *solution, GError **error)
 {
     int64_t totals[SHAPE_ELEMENT_TYPES];
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
-        totals[type] = j->mesh->blocks[type].global_count;
+        totals[type] = mesh->blocks[type].global_count;
+    g_autoptr(solution_reader) reader = solution_open(solution, error);
+    return reader && solution_check_mesh(reader, mesh->uuid, totals, error)
+               ? g_steal_pointer(&reader)
+               : NULL;
+}
 
-    j->reader = solution_open(solution, error);
-    if (!j->reader || !solution_check_mesh(j->reader, j->mesh->uuid, totals, error))
-        return false;
+static bool job_plan(job *j, GError **error)
+{
     j->plan = field_plan_new(j->reader, j->mesh->dims, j->options, error);
     return j->plan && (!j->options->boundaries || choose_boundaries(j, error));
 }
 
+/* Opens a solution and makes every check that needs none of its values. */
+static bool job_open(job *j, const char *solution, GError **error)
+{
+    j->reader = j->own_reader = export_open(j->mesh, solution, error);
+    return j->reader && job_plan(j, error);
+}
+
 static mesh_index row_element(const job *j, shape_type type, int64_t row)
 {
-    const GArray *subset = j->reader->types[type].subset;
-    return (mesh_index)(subset ? g_array_index(subset, int64_t, row) : row);
+    return (mesh_index)solution_element(&j->reader->types[type], row);
 }
 
 /* The boundary that a face is on, or -1. */
@@ -274,6 +284,21 @@ static bool start_grid(job *j, const char *path, GError **error)
     return j->grid != NULL;
 }
 
+static bool fill(job *j, const char *path, GError **error)
+{
+    if (!add_pieces(j, error) || !add_fields(j, error))
+        return false;
+    if (j->tabular)
+        start_table(j);
+    else if (!start_grid(j, path, error))
+        return false;
+    for (int i = 0; i < j->piece_count; i++)
+        if (!write_piece(j, &j->pieces[i], error))
+            return false;
+    solution_warn_of_changed_values(j->reader, &COMM_ALONE);
+    return true;
+}
+
 bool export_solution(const mesh_part *mesh, const char *solution, const char *path,
                      const export_options *options, GError **error)
 {
@@ -281,18 +306,15 @@ bool export_solution(const mesh_part *mesh, const char *solution, const char *pa
     if (!job_open(&j, solution, error))
         return false;
     solution_warn_of_changed_header(j.reader);
-    if (!add_pieces(&j, error) || !add_fields(&j, error))
-        return false;
+    return fill(&j, path, error) &&
+           (j.table ? boundary_table_write(j.table, path, error) : vtk_grid_commit(j.grid, error));
+}
 
-    if (j.tabular)
-        start_table(&j);
-    else if (!start_grid(&j, path, error))
-        return false;
-    for (int i = 0; i < j.piece_count; i++)
-        if (!write_piece(&j, &j.pieces[i], error))
-            return false;
-    solution_warn_of_changed_values(j.reader, &COMM_ALONE);
-    return j.table ? boundary_table_write(j.table, path, error) : vtk_grid_commit(j.grid, error);
+vtk_arrays *export_arrays(const mesh_part *mesh, const solution_reader *reader,
+                          const export_options *options, GError **error)
+{
+    g_auto(job) j = {.mesh = mesh, .options = options, .reader = reader};
+    return job_plan(&j, error) && fill(&j, NULL, error) ? vtk_grid_take(j.grid) : NULL;
 }
 
 typedef struct {

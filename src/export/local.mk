@@ -1,4 +1,4 @@
-libsolver_a_SOURCES += \
+libsolver_la_SOURCES += \
 	src/export/boundary_table.c src/export/boundary_table.h \
 	src/export/cells.c src/export/cells.h \
 	src/export/export.c src/export/export.h \

@@ -24,14 +24,14 @@ typedef struct {
     int components;
     int64_t bytes;
     int64_t offset; /* of the next flush, from the start of the binary data */
-    size_t used;
+    size_t used, room;
     char *buffer;
 } data_array;
 
 enum { POINTS, CONNECTIVITY, OFFSETS, TYPES, FIRST_FIELD };
 
 struct vtk_grid {
-    atomic_file *file;
+    atomic_file *file; /* NULL in memory, where each buffer holds its whole array */
     FILE *stream;
     int failure; /* the first errno */
     int64_t data_start, data_size;
@@ -87,7 +87,7 @@ static void array_flush(vtk_grid *grid, data_array *array)
 /* A double holds every count that a file could. */
 static inline void array_put(vtk_grid *grid, data_array *array, double value)
 {
-    if (array->used == BUFFER_BYTES)
+    if (array->used == array->room)
         array_flush(grid, array);
     void *next = array->buffer + array->used;
     array->used += NUMBER_TYPES[array->type].size;
@@ -113,17 +113,25 @@ static inline void array_put(vtk_grid *grid, data_array *array, double value)
 static void add_array(vtk_grid *grid, const char *name, number_type type, int components,
                       int64_t tuples)
 {
-    /* The data start with their own length. */
     int64_t bytes = tuples * components * (int64_t)NUMBER_TYPES[type].size;
     data_array *array = &grid->arrays[grid->array_count++];
-    *array = (data_array){type, name, components, bytes, .used = sizeof bytes};
+    if (!grid->file) {
+        size_t zero = array == &grid->arrays[OFFSETS] ? sizeof(int64_t) : 0;
+        *array = (data_array){type, name, components, bytes, .used = zero, .room = zero + bytes};
+        array->buffer = g_try_malloc0(array->room);
+        grid->failure = array->buffer ? grid->failure : ENOMEM;
+        return;
+    }
+    /* The data start with their own length. */
+    *array =
+        (data_array){type, name, components, bytes, .used = sizeof bytes, .room = BUFFER_BYTES};
     array->buffer = g_malloc(BUFFER_BYTES);
     memcpy(array->buffer, &bytes, sizeof bytes);
 }
 
 static void lay_out_arrays(vtk_grid *grid, const vtk_contents *contents)
 {
-    number_type index = contents->cell_points > INT32_MAX ? INT64 : INT32;
+    number_type index = !grid->file || contents->cell_points > INT32_MAX ? INT64 : INT32;
     add_array(grid, "Points", FLOAT64, 3, contents->points);
     add_array(grid, "connectivity", index, 1, contents->cell_points);
     add_array(grid, "offsets", index, 1, contents->cells);
@@ -201,18 +209,19 @@ static GString *describe_grid(const vtk_grid *grid, const vtk_contents *contents
 vtk_grid *vtk_grid_new(const char *path, const vtk_contents *contents, GError **error)
 {
     g_autoptr(vtk_grid) grid = g_new0(vtk_grid, 1);
-    grid->file = atomic_file_new(path, error);
-    if (!grid->file)
+    if (path && !(grid->file = atomic_file_new(path, error)))
         return NULL;
-    grid->stream = fopen(grid->file->temporary, "wb");
-    grid->failure = grid->stream ? 0 : errno;
     grid->field_count = contents->field_count;
     grid->arrays = g_new(data_array, FIRST_FIELD + contents->field_count + 1);
 
     lay_out_arrays(grid, contents);
-    g_autoptr(GString) xml = describe_grid(grid, contents);
-    grid->data_start = (int64_t)xml->len;
-    write_at(grid, 0, xml->str, xml->len);
+    if (path) {
+        grid->stream = fopen(grid->file->temporary, "wb");
+        grid->failure = grid->stream ? 0 : errno;
+        g_autoptr(GString) xml = describe_grid(grid, contents);
+        grid->data_start = (int64_t)xml->len;
+        write_at(grid, 0, xml->str, xml->len);
+    }
     return vtk_grid_check(grid, error) ? g_steal_pointer(&grid) : NULL;
 }
 
@@ -244,6 +253,8 @@ void vtk_grid_add(vtk_grid *grid, const cell_pattern *pattern, int count, int di
 
 bool vtk_grid_check(const vtk_grid *grid, GError **error)
 {
+    if (grid->failure && !grid->file)
+        return fail_as(error, RIFFLE_ERROR_MEMORY, "there is too little memory for the grid");
     return !grid->failure ||
            fail(error, "cannot write %s: %s", grid->file->path, g_strerror(grid->failure));
 }
@@ -257,6 +268,42 @@ bool vtk_grid_commit(vtk_grid *grid, GError **error)
     if (fclose(g_steal_pointer(&grid->stream)) != 0 && !grid->failure)
         grid->failure = errno;
     return vtk_grid_check(grid, error) && atomic_file_commit(grid->file, error);
+}
+
+vtk_arrays *vtk_grid_take(vtk_grid *grid)
+{
+    data_array *from = grid->arrays, *labels = from + FIRST_FIELD + grid->field_count;
+    vtk_arrays *taken = g_new(vtk_arrays, 1);
+    *taken =
+        (vtk_arrays){.point_count = grid->points,
+                     .cell_count = from[TYPES].bytes,
+                     .points = (void *)from[POINTS].buffer,
+                     .connectivity = (void *)from[CONNECTIVITY].buffer,
+                     .offsets = (void *)from[OFFSETS].buffer,
+                     .types = (void *)from[TYPES].buffer,
+                     .labels = labels < from + grid->array_count ? (void *)labels->buffer : NULL,
+                     .field_count = grid->field_count,
+                     .fields = g_new(vtk_field, grid->field_count),
+                     .values = g_new(double *, grid->field_count)};
+    for (int i = 0; i < grid->field_count; i++) {
+        const data_array *field = &from[FIRST_FIELD + i];
+        taken->fields[i] = (vtk_field){g_strdup(field->name), field->components};
+        taken->values[i] = (void *)field->buffer;
+    }
+    grid->array_count = 0;
+    return taken;
+}
+
+void vtk_arrays_free(vtk_arrays *arrays)
+{
+    for (int i = 0; i < arrays->field_count; i++) {
+        g_free((char *)arrays->fields[i].name);
+        g_free(arrays->values[i]);
+    }
+    void *blocks[] = {arrays->points, arrays->connectivity, arrays->offsets, arrays->types,
+                      arrays->labels, arrays->fields,       arrays->values,  arrays};
+    for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++)
+        g_free(blocks[i]);
 }
 
 void vtk_grid_free(vtk_grid *grid)

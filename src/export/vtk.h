@@ -26,6 +26,7 @@ typedef struct {
 
 typedef struct vtk_grid vtk_grid;
 
+/* Without a path, the grid stays in memory for vtk_grid_take. */
 vtk_grid *vtk_grid_new(const char *path, const vtk_contents *contents, GError **error);
 
 /* Appends one element: its points[count][dims], their values[count][every field's components],
@@ -36,6 +37,22 @@ void vtk_grid_add(vtk_grid *grid, const cell_pattern *pattern, int count, int di
 /* Fails if a write has, so far. */
 bool vtk_grid_check(const vtk_grid *grid, GError **error);
 bool vtk_grid_commit(vtk_grid *grid, GError **error);
+
+/* A grid in memory. It owns its members. */
+typedef struct {
+    int64_t point_count, cell_count;
+    double *points;
+    int64_t *connectivity, *offsets; /* the second starts with 0 */
+    uint8_t *types;
+    int32_t *labels; /* or NULL */
+    int field_count;
+    vtk_field *fields;
+    double **values; /* of each field */
+} vtk_arrays;
+
+/* In place of a commit. The contents must have been in double precision. */
+vtk_arrays *vtk_grid_take(vtk_grid *grid);
+void vtk_arrays_free(vtk_arrays *arrays);
 
 /* Removes the file unless it was committed. */
 void vtk_grid_free(vtk_grid *grid);

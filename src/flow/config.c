@@ -5,6 +5,7 @@
 #include "terms/terms.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 
 settings_context flow_context_of(const mesh_part *mesh, const char *path)
@@ -32,28 +33,61 @@ static void read_parts(reader *r, flow_config *config)
     memcpy(config->device_readers, r->device_readers, sizeof r->device_readers);
 }
 
-static bool change_constant(document *doc, const char *name, const char *value, GError **error)
+entry *flow_config_constant(document *doc, const char *name, GError **error)
 {
     section *s = document_section(doc, "constants");
+    entry *found = g_hash_table_lookup(s->by_key, name);
+    if (found)
+        return found;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < s->entries->len; i++)
         g_ptr_array_add(names, ((entry *)s->entries->pdata[i])->key);
-    if (g_hash_table_contains(s->by_key, name))
-        return section_set(s, name, value) != NULL;
     g_autofree char *advice = suggest_advice(name, (const char **)names->pdata, names->len);
-    return fail(error, "%s has no constant '%s'; %s", doc->name, name, advice);
+    fail(error, "%s has no constant '%.80s'; %s", doc->name, name, advice);
+    return NULL;
+}
+
+static bool find_constants(document *doc, const settings_context *context, GError **error)
+{
+    for (int i = 0; context->adjustables && i < context->adjustables->count; i++)
+        if (!flow_config_constant(doc, context->adjustables->items[i].name, error))
+            return false;
+    if (!context->constant)
+        return true;
+    entry *swept = flow_config_constant(doc, context->constant, error);
+    return swept && g_string_assign(swept->raw, context->constant_value);
+}
+
+/* A change that had no effect, or only some of it, would mislead. */
+static void check_adjustables(document *doc, const settings *config)
+{
+    section *s = document_section(doc, "constants");
+    bool sound = doc->problems->len == 0;
+    for (int i = 0; sound && config->adjustables && i < config->adjustables->count; i++) {
+        const adjustable *constant = &config->adjustables->items[i];
+        const entry *given = g_hash_table_lookup(s->by_key, constant->name);
+        if (!isnan(system_constant(config->system, constant->name)))
+            value_problem(s, constant->name,
+                          "this cannot be adjustable, as the code of %s is compiled with it",
+                          config->system->title);
+        else if (given->fault)
+            value_problem(s, constant->name, "this cannot be adjustable, as it is no fixed number");
+        else if (!constant->is_followed)
+            value_problem(
+                s, constant->name,
+                "this is adjustable, but no value of a boundary, source or sponge has it");
+    }
 }
 
 flow_config *flow_config_parse(const char *name, const char *bytes, size_t size,
                                const settings_context *context, GError **error)
 {
     g_autoptr(document) doc = document_parse(name, bytes, size, error);
-    if (!doc || (context->constant &&
-                 !change_constant(doc, context->constant, context->constant_value, error)))
+    if (!doc || !find_constants(doc, context, error))
         return NULL;
 
     g_autoptr(flow_config) config = g_new(flow_config, 1);
-    *config = (flow_config){.kept = keeper_new()};
+    *config = (flow_config){.space.adjustables = context->adjustables, .kept = keeper_new()};
     g_autoptr(GHashTable) constants = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_autoptr(GPtrArray) expected = g_ptr_array_new_with_free_func(g_free);
     reader r = {doc, context, config->kept, constants, .expected = expected};
@@ -67,6 +101,7 @@ flow_config *flow_config_parse(const char *name, const char *bytes, size_t size,
         g_propagate_error(error, g_steal_pointer(&system_fault));
         return NULL;
     }
+    check_adjustables(doc, &config->space);
     if (!document_verdict(doc, error))
         return NULL;
 

@@ -24,6 +24,9 @@ settings_context flow_context_of(const mesh_part *mesh, const char *path);
 flow_config *flow_config_parse(const char *name, const char *bytes, size_t size,
                                const settings_context *context, GError **error);
 flow_config *flow_config_read(const char *path, const settings_context *context, GError **error);
+/* Its entry under [constants]. If there is none, the error offers the nearest. */
+entry *flow_config_constant(document *doc, const char *name, GError **error);
+
 void flow_config_free(flow_config *config);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(flow_config, flow_config_free)
 

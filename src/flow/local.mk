@@ -1,3 +1,2 @@
-libsolver_a_SOURCES += \
+libsolver_la_SOURCES += \
 	src/flow/config.c src/flow/config.h
-pkginclude_HEADERS += include/riffle/flow.h

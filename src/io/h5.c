@@ -54,16 +54,26 @@ static bool fail_on_dataset(GError **error, const char *action, hid_t dataset)
     return fail_with_cause(error, action, name);
 }
 
-static void prepare_library(void)
+h5_printer h5_silence(void)
 {
     /* HDF5's exit handler crashes on a file that failed to close, as on a full disk. */
     H5dont_atexit();
+    h5_printer before = {0};
+    unsigned is_current_kind = 0;
+    if (H5Eauto_is_v2(H5E_DEFAULT, &is_current_kind) >= 0 && is_current_kind)
+        H5Eget_auto2(H5E_DEFAULT, &before.print, &before.data);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    return before;
+}
+
+void h5_restore(h5_printer printer)
+{
+    H5Eset_auto2(H5E_DEFAULT, printer.print, printer.data);
 }
 
 static h5_id file_access(void)
 {
-    prepare_library();
+    h5_silence();
     h5_id list = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_libver_bounds(list, H5F_LIBVER_V18, H5F_LIBVER_V110);
     H5Pset_file_locking(list, false, true);
@@ -75,7 +85,7 @@ static h5_id file_access(void)
 
 bool h5_is_file(const char *path)
 {
-    prepare_library();
+    h5_silence();
     return g_file_test(path, G_FILE_TEST_IS_REGULAR) && H5Fis_hdf5(path) > 0;
 }
 
@@ -92,7 +102,9 @@ static h5_id open_file(const char *path, unsigned flags, GError **error)
     g_auto(h5_id) list = file_access();
     if (flags == H5F_ACC_RDONLY)
         H5Pset_libver_bounds(list, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST);
-    h5_id file = H5Fopen(path, flags, list);
+    /* HDF5 insists on a real path, which a file in memory lacks. */
+    g_autofree char *real = realpath(path, NULL);
+    h5_id file = real || flags != H5F_ACC_RDONLY ? H5Fopen(path, flags, list) : h5_image_open(path);
     /* A damaged table of contents would otherwise look like that of some other kind of file. */
     if (file >= 0 && H5Lexists(file, "version", H5P_DEFAULT) >= 0)
         return file;

@@ -8,6 +8,14 @@
 
 #include <stdint.h>
 
+/* How HDF5 prints this thread's errors. The first call stops that, and the second puts it back. */
+typedef struct {
+    H5E_auto2_t print;
+    void *data;
+} h5_printer;
+h5_printer h5_silence(void);
+void h5_restore(h5_printer printer);
+
 /* Whether a path is a regular file in HDF5's format. */
 bool h5_is_file(const char *path);
 

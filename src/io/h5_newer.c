@@ -109,6 +109,16 @@ static h5_id open_image(mapping *map, const char *path)
     return H5Fopen(name, H5F_ACC_RDONLY, list);
 }
 
+h5_id h5_image_open(const char *path)
+{
+    mapping *map = map_privately(path);
+    if (!map)
+        return H5I_INVALID_HID;
+    h5_id view = open_image(map, path);
+    release(map);
+    return view;
+}
+
 h5_id h5_newer_open(hid_t file, const char *path)
 {
     mapping *map = H5_VERS_MAJOR < 2 ? map_privately(path) : NULL;

@@ -9,4 +9,7 @@
  * can be made; reading a type that is too new then says what to do. */
 h5_id h5_newer_open(hid_t file, const char *path);
 
+/* Opens any file through such a copy, unchanged. Negative on failure. */
+h5_id h5_image_open(const char *path);
+
 #endif

@@ -1,6 +1,6 @@
 
 include src/io/solution.mk
-libsolver_a_SOURCES += \
+libsolver_la_SOURCES += \
 	src/io/h5.c src/io/h5.h src/io/h5_id.h \
 	src/io/h5_header.c src/io/h5_header.h \
 	src/io/h5_newer.c src/io/h5_newer.h \

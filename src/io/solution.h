@@ -45,6 +45,11 @@ typedef struct {
     GArray *subset; /* for part of a mesh, the int64_t element number of each row; else NULL */
 } solution_type;
 
+static inline int64_t solution_element(const solution_type *held, int64_t row)
+{
+    return held->subset ? g_array_index(held->subset, int64_t, row) : row;
+}
+
 typedef struct solution_audit solution_audit;
 
 typedef struct {
@@ -85,7 +90,7 @@ bool solution_read_levels(const solution_reader *reader, shape_type type, const 
                           size_t count, uint8_t *levels);
 
 /* A file that fails its checksums is read all the same, since people edit files on purpose. Each of
- * these prints a warning: the first after opening, and the second, which is collective, for the
+ * these voices a warning: the first after opening, and the second, which is collective, for the
  * rows that have been read. */
 void solution_warn_of_changed_header(const solution_reader *reader);
 void solution_warn_of_changed_values(const solution_reader *reader, const comm *world);

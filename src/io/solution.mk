@@ -1,4 +1,4 @@
-libsolver_a_SOURCES += \
+libsolver_la_SOURCES += \
 	src/io/solution.h src/io/solution_header.c \
 	src/io/solution_checksum.c src/io/solution_checksum.h \
 	src/io/solution_cursor.c src/io/solution_cursor.h \

@@ -1,5 +1,6 @@
 #include "io/solution_checksum.h"
 
+#include "base/voice.h"
 #include "io/h5.h"
 #include "io/solution_rows.h"
 
@@ -102,9 +103,10 @@ void solution_audit_rows(const solution_reader *reader, shape_type type, const i
 
 static void warn(const solution_reader *reader, const char *subject)
 {
-    g_printerr("WARNING: %s does not match its checksum: %s changed since it was written. Unless "
-               "you edited it, the file is damaged, and results from it are not to be trusted.\n",
-               reader->path, subject);
+    voice_say(VOICE_WARNING,
+              "WARNING: %s does not match its checksum: %s changed since it was written. Unless "
+              "you edited it, the file is damaged, and results from it are not to be trusted.\n",
+              reader->path, subject);
 }
 
 void solution_warn_of_changed_header(const solution_reader *reader)

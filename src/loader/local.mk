@@ -11,8 +11,8 @@ libriffle_la_SOURCES = src/loader/loader.c
 libriffle_la_CPPFLAGS = $(BASE_CPPFLAGS)
 libriffle_la_LDFLAGS = -version-info 1:1:0
 
-# The program has its own copy, so that it runs from the build tree without a wrapper.
-libsolver_a_SOURCES += src/loader/loader.c
+# The solver has its own copy, so that the program runs from the build tree without a wrapper.
+libsolver_la_LIBADD = $(libriffle_la_OBJECTS)
 
 check_PROGRAMS += tests/loader/test_loader
 TESTS += tests/loader/test_loader

@@ -1,4 +1,4 @@
-libsolver_a_SOURCES += \
+libsolver_la_SOURCES += \
 	src/mesh/assemble.c \
 	src/mesh/connect.c src/mesh/connect.h \
 	src/mesh/curve.c src/mesh/curve.h \

@@ -59,7 +59,7 @@ static void bulk_read(const monitor_keys *keys)
         document_problem(s->owner, s->line, "[%s] needs a velocity to hold, such as %s = 1",
                          s->name, system->velocity[0]);
     keys->options->nsteps = value_integer(s, "nsteps", "10", 1, G_MAXINT);
-    if (value_given(s, "file"))
+    if (keys_want_table(keys))
         keys_read_table(keys);
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         own->rules[type] = keys_read_rule(keys, type, keys->config->shapes[type].solution);

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "config/number.h"
 #include "monitor/backup.h"
+#include "monitor/rows.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,13 +12,14 @@
 
 struct csv {
     const monitor_host *host;
-    const char *path;
+    const char *path;     /* or NULL */
     backup_tail *dropped; /* the rows that a restart dropped, or NULL */
     int width, time_column;
     int file; /* -1 on other ranks, and before csv_begin */
     off_t size;
     GString *rows;
     bool in_row;
+    kept_rows *kept; /* or NULL */
 };
 
 static void start_cell(csv *table)
@@ -29,22 +31,29 @@ static void start_cell(csv *table)
 
 void csv_add_numbers(csv *table, const double *values, size_t count)
 {
+    rows_add(table->kept, values, count);
     for (size_t i = 0; i < count && table->file >= 0; i++) {
         start_cell(table);
         g_string_append(table->rows, number_format(values[i]).text);
     }
 }
 
-void csv_add_text(csv *table, const char *text)
+static void add_text(csv *table, const char *text)
 {
     start_cell(table);
     text_append_cell(table->rows, text, ",");
 }
 
+void csv_add_word(csv *table, const char *word, double value)
+{
+    rows_add(table->kept, &value, 1);
+    add_text(table, word);
+}
+
 void csv_add_count(csv *table, int64_t count)
 {
     g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, count);
-    csv_add_text(table, text);
+    csv_add_word(table, text, (double)count);
 }
 
 void csv_end_row(csv *table)
@@ -73,6 +82,7 @@ bool csv_flush(csv *table, GError **error)
 {
     bool ok = table->file < 0 || write_rows(table, error);
     g_string_truncate(table->rows, 0);
+    rows_close(table->kept, table->host->world);
     return comm_agree(table->host->world, ok, error);
 }
 
@@ -153,23 +163,29 @@ static bool open_file(csv *table, GError **error)
 csv *csv_new(const monitor_host *host, const monitor_settings *options, const char *const *columns)
 {
     csv *table = g_new(csv, 1);
-    *table = (csv){host, options->file, .file = -1, .rows = g_string_new(NULL)};
+    *table = (csv){host, options->unwritten || options->dataset ? NULL : options->file, .file = -1,
+                   .rows = g_string_new(NULL)};
     for (; columns[table->width]; table->width++) {
         if (g_str_equal(columns[table->width], "t"))
             table->time_column = table->width;
         if (options->header)
-            csv_add_text(table, columns[table->width]);
+            add_text(table, columns[table->width]);
     }
     if (options->header)
         csv_end_row(table);
     g_ptr_array_add(host->tables, table);
+    if (host->rows) {
+        const char *name = options->section;
+        name += g_str_has_prefix(name, MONITOR_PREFIX) ? strlen(MONITOR_PREFIX) : 0;
+        g_ptr_array_add(host->rows, table->kept = rows_new(name, columns, host->wanted_rows));
+    }
     return table;
 }
 
 bool csv_begin(csv *table, GError **error)
 {
     const comm *world = table->host->world;
-    return comm_agree(world, world->rank != 0 || open_file(table, error), error) &&
+    return comm_agree(world, world->rank != 0 || !table->path || open_file(table, error), error) &&
            csv_flush(table, error);
 }
 

@@ -2,6 +2,8 @@
 #include "monitor/csv.h"
 #include "monitor/keys.h"
 
+#include <math.h>
+
 typedef struct {
     const run_clock *clock;
     csv *table;
@@ -17,16 +19,16 @@ static bool dtstats_visit(void *self, GError **error)
 {
     const dtstats *stats = self;
     const run_clock *clock = stats->clock;
-    int64_t first = clock->accepted + clock->rejected - clock->attempts->len;
+    int64_t first = clock_tries(clock) - clock->attempts->len;
     for (guint i = 0; i < clock->attempts->len; i++) {
         const step_attempt *step = &g_array_index(clock->attempts, step_attempt, i);
         csv_add_count(stats->table, first + i);
         csv_add_numbers(stats->table, (double[]){step->t, step->dt}, 2);
-        csv_add_text(stats->table, step->accepted ? "accept" : "reject");
+        csv_add_word(stats->table, step->accepted ? "accept" : "reject", step->accepted);
         if (clock->time->adaptive)
             csv_add_numbers(stats->table, &step->error, 1);
         else
-            csv_add_text(stats->table, "None");
+            csv_add_word(stats->table, "None", NAN);
         csv_end_row(stats->table);
     }
     return csv_flush(stats->table, error);

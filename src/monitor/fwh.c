@@ -1,5 +1,6 @@
 /* The sound at far points, from the flow on a surface. The device samples the surface, and the host
  * sums in double precision, since the pieces nearly cancel. */
+#include "base/voice.h"
 #include "monitor/acoustics.h"
 #include "monitor/memory.h"
 #include "monitor/region.h"
@@ -104,7 +105,8 @@ static bool fwh_check(const monitor_settings *options, const comm *world, const 
     }
     comm_reduce_counts(world, COMM_SUM, faces, 2);
     if (!own->retarded && faces[1] && world->rank == 0)
-        g_print(
+        voice_say(
+            VOICE_REPORT,
             "Note:     [%s] as in PyFR, the surface goes round both sides of the fluid beside a "
             "boundary, whose sound then cancels; see retarded-time\n",
             options->section);

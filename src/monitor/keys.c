@@ -34,11 +34,24 @@ static const char *read_path(const monitor_keys *keys, const char *key, const ch
     return reader_keep(keys->reader, path, g_free);
 }
 
+/* One that is only kept in memory needs no name. */
+static void read_table_path(const monitor_keys *keys, const char *extension)
+{
+    monitor_settings *m = keys->options;
+    m->unwritten = keys->reader->context->no_tables;
+    m->file = read_path(keys, "file", m->unwritten ? keys->section->name : REQUIRED, extension);
+}
+
+bool keys_want_table(const monitor_keys *keys)
+{
+    return value_given(keys->section, "file") || keys->reader->context->no_tables;
+}
+
 void keys_read_table(const monitor_keys *keys)
 {
     section *s = keys->section;
     monitor_settings *m = keys->options;
-    m->file = read_path(keys, "file", REQUIRED, ".csv");
+    read_table_path(keys, ".csv");
     m->header = value_flag(s, value_given(s, "file-header") ? "file-header" : "header", "true");
     if (!m->header)
         value_tidy(s, "header", "false");
@@ -57,7 +70,7 @@ void keys_read_numeric_table(const monitor_keys *keys)
         keys_read_table(keys);
         return;
     }
-    m->file = read_path(keys, "file", REQUIRED, "");
+    read_table_path(keys, "");
     const char *name = value_text(s, "file-dataset", REQUIRED);
     if (name &&
         !g_regex_match_simple("^(/?[^/.\\n][^/\\n]*)(/[^/.\\n][^/\\n]*)*\\z", name, G_REGEX_RAW, 0))

@@ -10,6 +10,8 @@ enum { LONGEST_BASENAME = 200 };
  * and `dt-out`, for a series whose first output is at tstart. */
 void keys_read_interval(const monitor_keys *keys);
 void keys_read_table(const monitor_keys *keys);
+/* For a monitor that can do without. */
+bool keys_want_table(const monitor_keys *keys);
 void keys_read_series(const monitor_keys *keys);
 /* A table that may also be in HDF5, by `file-format` and `file-dataset`. */
 void keys_read_numeric_table(const monitor_keys *keys);

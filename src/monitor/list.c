@@ -8,8 +8,6 @@
 
 #include <string.h>
 
-#define PREFIX "soln-plugin-"
-
 enum { MOST_MONITORS = 200 };
 
 /* Written by the build, and NULL-terminated. */
@@ -20,8 +18,8 @@ static bool is_of_class(const monitor_keys *keys, const monitor_class *class)
     if (class->takes)
         return class->takes(keys);
     const section *s = keys->section;
-    const char *name = s->name + strlen(PREFIX);
-    return g_str_has_prefix(s->name, PREFIX) && g_str_has_prefix(name, class->name) &&
+    const char *name = s->name + strlen(MONITOR_PREFIX);
+    return g_str_has_prefix(s->name, MONITOR_PREFIX) && g_str_has_prefix(name, class->name) &&
            strcspn(name, "-") == strlen(class->name);
 }
 
@@ -48,10 +46,10 @@ monitor_list monitor_list_read(reader *r, const settings *config, const time_set
     wind *reference = wind_read(r, config);
     /* A steady run always keeps its residuals. */
     if (time->formulation == FORMULATION_STEADY)
-        document_section(r->doc, PREFIX "pseudostats");
+        document_section(r->doc, MONITOR_PREFIX "pseudostats");
     for (const monitor_class *const *class = monitor_classes; *class; class ++) {
         if (!(*class)->takes)
-            g_ptr_array_add(r->expected, g_strconcat(PREFIX, (*class)->name, NULL));
+            g_ptr_array_add(r->expected, g_strconcat(MONITOR_PREFIX, (*class)->name, NULL));
         for (guint i = 0; i < r->doc->sections->len; i++) {
             monitor_keys keys = {r, r->doc->sections->pdata[i], config, time, .wind = reference};
             if (is_of_class(&keys, *class))
@@ -76,6 +74,8 @@ static bool check_destination(const char *path, GError **error)
 
 static bool check_destinations(const monitor_settings *m, GError **error)
 {
+    if (m->unwritten)
+        return true;
     if (m->file && !check_destination(m->file, error))
         return false;
     if (m->dataset && !h5_table_check_path(m->file, error))

@@ -14,7 +14,7 @@ MONITORS = \
 	src/monitor/tavg.c \
 	src/monitor/writer.c
 
-libsolver_a_SOURCES += $(MONITORS) \
+libsolver_la_SOURCES += $(MONITORS) \
 	src/monitor/acoustics.c src/monitor/acoustics.h \
 	src/monitor/averages.c src/monitor/averages.h \
 	src/monitor/backup.c src/monitor/backup.h \
@@ -28,6 +28,7 @@ libsolver_a_SOURCES += $(MONITORS) \
 	src/monitor/norm.c src/monitor/norm.h \
 	src/monitor/post_action.c src/monitor/post_action.h \
 	src/monitor/region.c src/monitor/region.h \
+	src/monitor/rows.c src/monitor/rows.h \
 	src/monitor/series.c src/monitor/series.h \
 	src/monitor/set.c src/monitor/set.h \
 	src/monitor/settling.c src/monitor/settling.h \
@@ -36,7 +37,7 @@ libsolver_a_SOURCES += $(MONITORS) \
 	src/monitor/table.c src/monitor/table.h \
 	src/monitor/collisions.c src/monitor/writer.h
 
-nodist_libsolver_a_SOURCES += src/monitor/classes.c
+nodist_libsolver_la_SOURCES += src/monitor/classes.c
 CLEANFILES += src/monitor/classes.c
 src/monitor/classes.c: build-aux/classes.sh Makefile
 	$(LIST_CLASSES) monitor monitor/monitor.h $(MONITORS) >$@

@@ -67,7 +67,7 @@ static void flow_read(const monitor_keys *keys)
     own->eta = keys_read_constant(keys, "eta", REQUIRED);
     own->start = value_real(s, "tstart", "0.0");
     keys->options->nsteps = value_integer(s, "nsteps", "100", 1, G_MAXINT);
-    if (value_given(s, "file"))
+    if (keys_want_table(keys))
         keys_read_table(keys);
     keys_read_face_rules(keys, own->rules);
 }

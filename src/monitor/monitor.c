@@ -12,9 +12,7 @@ bool monitor_check_state(const monitor_host *host, GError **error)
 
 bool monitor_check_result(const monitor_host *host, GError **error)
 {
-    /* Before any step, or on the way to a steady state, a change of order may have left an
-     * undershoot. */
-    const run_clock *clock = host->clock;
-    bool is_result = clock_is_steady(clock) ? clock->finished : clock->attempts->len > 0;
+    const integrator *it = host->integrator;
+    bool is_result = it->course->is_result(integrator_standing(it));
     return integrator_check(host->integrator, is_result ? HEALTH_GOOD : HEALTH_NOT_PHYSICAL, error);
 }

@@ -18,7 +18,11 @@ typedef struct {
     GPtrArray *series;              /* every output_series, which lists itself here */
     GPtrArray *tables;              /* likewise every csv */
     GHashTable *memories;           /* see memory.h */
+    GPtrArray *rows;                /* each table's kept_rows; NULL unless a program reads them */
+    size_t wanted_rows;
 } monitor_host;
+
+#define MONITOR_PREFIX "soln-plugin-"
 
 typedef struct monitor_class monitor_class;
 typedef struct post_action post_action;
@@ -35,6 +39,7 @@ typedef struct {
     const char *file;    /* a table, with its extension */
     const char *dataset; /* its name in that file, or NULL for CSV */
     bool header;
+    bool unwritten;     /* the table is only kept in memory */
     settling *settling; /* NULL unless it can end a steady run */
 
     const char *basedir, *basename; /* a series; the pattern is valid and ends in .pyfrs */
@@ -72,6 +77,7 @@ struct monitor_class {
     void (*free)(void *self);
     /* Optional. Whether a section is its own, in place of those that have its name. */
     bool (*takes)(const monitor_keys *keys);
+    bool sees_failures; /* it is also visited after a step in which the stepper gave up */
 };
 
 /* Whether the count of accepted steps is a multiple of the monitor's `nsteps`, or a steady run has

@@ -1,9 +1,9 @@
 #include "monitor/post_action.h"
 
+#include "base/voice.h"
 #include "config/pattern.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -88,8 +88,10 @@ bool post_action_check(const post_action *action, GError **error)
     if (action->withheld) {
         g_autofree char *command = g_strjoinv(" ", action->words);
         g_autofree char *shown = document_printable(command);
-        g_print("Note:     [%s] the solution's " KEY " is skipped, unless --" KEY " is given: %s\n",
-                action->section, shown);
+        voice_say(VOICE_REPORT,
+                  "Note:     [%s] the solution's " KEY " is skipped, unless --" KEY
+                  " is given: %s\n",
+                  action->section, shown);
         return true;
     }
     g_autofree char *name = program_of(action), *found = g_find_program_in_path(name);
@@ -118,8 +120,8 @@ static bool reap(const post_action *action, GPid *running, GError **error)
         continue;
     *running = 0;
     if (WIFSIGNALED(status))
-        g_printerr("Warning:  [%s] " KEY ": %s: %s\n", action->section, action->words[0],
-                   strsignal(WTERMSIG(status)));
+        voice_say(VOICE_WARNING, "Warning:  [%s] " KEY ": %s: %s\n", action->section,
+                  action->words[0], strsignal(WTERMSIG(status)));
     return !WIFEXITED(status) || !WEXITSTATUS(status) ||
            fail(error, "[%s] " KEY ": %s exited with status %d", action->section, action->words[0],
                 WEXITSTATUS(status));
@@ -129,7 +131,7 @@ void post_action_wait(const post_action *action, GPid *running)
 {
     g_autoptr(GError) fault = NULL;
     if (*running && !reap(action, running, &fault))
-        g_printerr("Warning:  %s\n", fault->message);
+        voice_say(VOICE_WARNING, "Warning:  %s\n", fault->message);
 }
 
 bool post_action_run(const post_action *action, written_file file, GPid *running, GError **error)
@@ -143,7 +145,6 @@ bool post_action_run(const post_action *action, written_file file, GPid *running
         words[i] = i ? expand_word(action->words[i], action->mesh, file) : program_of(action);
     g_auto(GStrv) environment = environment_alone();
     g_autoptr(GError) fault = NULL;
-    (void)fflush(stdout);
     if (!g_spawn_async(NULL, words, environment, G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
                        NULL, NULL, running, &fault))
         return fail(error, "[%s] " KEY ": %s", action->section, fault->message);

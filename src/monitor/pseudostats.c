@@ -2,6 +2,8 @@
 #include "monitor/csv.h"
 #include "monitor/keys.h"
 
+#include <math.h>
+
 typedef struct {
     const monitor_host *host;
     csv *table;
@@ -20,10 +22,8 @@ static void pseudostats_read(const monitor_keys *keys)
 static void *pseudostats_create(const monitor_host *host, const monitor_settings *options)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    if (clock_is_steady(host->clock))
-        g_strv_builder_add_many(builder, "t", "order", "drop", NULL);
-    else
-        g_strv_builder_add_many(builder, "n", "t", "i", NULL);
+    for (int i = 0; i < COURSE_LABELS; i++)
+        g_strv_builder_add(builder, host->integrator->course->labels[i].name);
     g_strv_builder_addv(builder, (const char **)host->config->system->conservative);
     g_auto(GStrv) columns = g_strv_builder_end(builder);
     return g_memdup2(&(pseudostats){host, csv_new(host, options, (const char *const *)columns)},
@@ -33,23 +33,22 @@ static void *pseudostats_create(const monitor_host *host, const monitor_settings
 static bool pseudostats_visit(void *self, GError **error)
 {
     const pseudostats *stats = self;
-    const run_clock *clock = stats->host->clock;
+    const course *way = stats->host->integrator->course;
     const GArray *rows = stats->host->integrator->record.rows;
     for (guint i = 0; i < rows->len; i++) {
         const solve_row *row = &g_array_index(rows, solve_row, i);
-        csv_add_count(stats->table, row->number);
-        if (clock_is_steady(clock)) {
-            csv_add_count(stats->table, row->order);
-            csv_add_numbers(stats->table, &row->drop, 1);
-        } else {
-            csv_add_numbers(stats->table, &g_array_index(clock->attempts, step_attempt, 0).t, 1);
-            csv_add_count(stats->table, row->in_stage);
-        }
+        double labels[COURSE_LABELS];
+        way->label(row, labels);
+        for (int k = 0; k < COURSE_LABELS; k++)
+            if (way->labels[k].counts)
+                csv_add_count(stats->table, (int64_t)labels[k]);
+            else
+                csv_add_numbers(stats->table, &labels[k], 1);
         for (int v = 0; v < stats->host->config->vars; v++)
             if (row->measured)
                 csv_add_numbers(stats->table, &row->norms[v], 1);
             else
-                csv_add_text(stats->table, "-");
+                csv_add_word(stats->table, "-", NAN);
         csv_end_row(stats->table);
     }
     return csv_flush(stats->table, error);
@@ -61,6 +60,9 @@ static void pseudostats_free(void *self)
     g_free(self);
 }
 
-const monitor_class pseudostats_monitor = {"pseudostats", pseudostats_read,
-                                           .create = pseudostats_create, .visit = pseudostats_visit,
-                                           .free = pseudostats_free};
+const monitor_class pseudostats_monitor = {"pseudostats",
+                                           pseudostats_read,
+                                           .create = pseudostats_create,
+                                           .visit = pseudostats_visit,
+                                           .free = pseudostats_free,
+                                           .sees_failures = true};

@@ -1,4 +1,5 @@
 /* The flow at given points. */
+#include "base/voice.h"
 #include "io/pyfrm_points.h"
 #include "monitor/flow.h"
 #include "monitor/table.h"
@@ -59,7 +60,7 @@ static bool sampler_check(const monitor_settings *options, const comm *world, co
     own->found = locate_points(world, mesh, own->points, error);
     g_autofree char *note = own->found ? locate_note(own->points, own->found) : NULL;
     if (note && world->rank == 0)
-        g_print("Note:     [%s] %s\n", options->section, note);
+        voice_say(VOICE_REPORT, "Note:     [%s] %s\n", options->section, note);
     return own->found != NULL;
 }
 

@@ -1,4 +1,5 @@
 #include "monitor/series.h"
+#include "base/thread.h"
 #include "config/pattern.h"
 #include "monitor/backup.h"
 #include "monitor/memory.h"
@@ -228,7 +229,7 @@ static bool write_as(output_series *series, const char *path, double number,
     series->path = g_strdup(path);
     series->latest = (written_file){series->path, (int64_t)number, host->clock->t};
     series->written = false;
-    series->thread = g_thread_new("writer", write_in_background, series);
+    series->thread = thread_start("writer", write_in_background, series);
     return true;
 }
 
@@ -262,7 +263,7 @@ bool series_wait(output_series *series, GError **error)
 {
     if (!series->writer)
         return true;
-    g_thread_join(series->thread);
+    thread_join(series->thread);
     const comm *world = series->host->world;
     return solution_write_commit(g_steal_pointer(&series->writer), error) &&
            comm_agree(world,

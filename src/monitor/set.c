@@ -47,6 +47,15 @@ bool monitors_visit(monitor_set *set, GError **error)
     return true;
 }
 
+void monitors_note_failure(monitor_set *set)
+{
+    for (size_t i = 0; i < set->count; i++) {
+        g_autoptr(GError) ignored = NULL;
+        if (set->members[i].class->sees_failures)
+            set->members[i].class->visit(set->members[i].self, &ignored);
+    }
+}
+
 double monitors_next_stop(const monitor_set *set)
 {
     double stop = INFINITY;

@@ -16,6 +16,7 @@ struct settling {
     char *fault;
     GArray *history; /* of double: the named values of each visit */
     bool settled;
+    int64_t resumptions; /* the record's, when the history began */
 };
 
 static void settling_free(void *data)
@@ -86,6 +87,11 @@ void settling_note(settling *self, const monitor_host *host, const double *value
 {
     solve_record *record = &host->integrator->record;
     size_t named = g_strv_length(self->names);
+    if (self->resumptions != record->resumptions) {
+        self->resumptions = record->resumptions;
+        self->settled = false;
+        g_array_set_size(self->history, 0);
+    }
     if (!record->rows->len || g_array_index(record->rows, solve_row, 0).order < host->config->order)
         return;
     for (size_t i = 0; i < rows * named; i++)

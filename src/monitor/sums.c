@@ -1,5 +1,6 @@
 #include "monitor/sums.h"
 
+#include "base/voice.h"
 #include "config/number.h"
 #include "space/snapshot.h"
 
@@ -99,9 +100,11 @@ void sums_recall(sums_desc desc, int64_t step, double t, double times[SUMS_TIMES
     int64_t usable = stored && read_sums(&desc, file, copy);
     comm_reduce_counts(world, COMM_MIN, &usable, 1);
     if (world->rank == 0 && g_file_test(path, G_FILE_TEST_EXISTS))
-        g_print(usable ? "Note:     [%s] goes on from %s\n"
-                       : "Note:     [%s] starts afresh, since %s is not of this run and average\n",
-                desc.options->section, path);
+        voice_say(VOICE_REPORT,
+                  usable
+                      ? "Note:     [%s] goes on from %s\n"
+                      : "Note:     [%s] starts afresh, since %s is not of this run and average\n",
+                  desc.options->section, path);
     if (!usable || !stored)
         return;
     solution_warn_of_changed_values(file, world);

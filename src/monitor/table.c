@@ -16,9 +16,9 @@ void *table_monitor_open(table_monitor *self, const char *const *columns)
     g_strv_builder_addv(builder, (const char **)columns);
     g_auto(GStrv) all = g_strv_builder_end(builder);
     self->width = g_strv_length(all) - 1;
-    if (self->options->dataset)
+    if (self->options->dataset && !self->options->unwritten)
         self->dataset = dataset_new(self->host, self->options, columns, self->points);
-    else
+    if (!self->dataset || self->host->rows)
         self->file = csv_new(self->host, self->options, (const char *const *)all);
     if (self->options->settling)
         settling_start(self->options->settling, self->host, columns);
@@ -36,8 +36,10 @@ bool table_monitor_visit(void *self, GError **error)
         return false;
     if (table->options->settling)
         settling_note(table->options->settling, table->host, values, table->rows, table->width);
-    if (table->dataset)
-        return dataset_add(table->dataset, values, error);
+    if (table->dataset && !dataset_add(table->dataset, values, error))
+        return false;
+    if (!table->file)
+        return true;
     for (size_t row = 0; row < table->rows; row++) {
         csv_add_numbers(table->file, &table->host->clock->t, 1);
         csv_add_numbers(table->file, values + row * table->width, table->width);

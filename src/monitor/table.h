@@ -17,7 +17,7 @@ struct table_monitor {
     size_t rows;
     const dense *points; /* with several rows: the coordinates that each starts with */
 
-    size_t width; /* set by table_monitor_open, as is one of the next two */
+    size_t width; /* set by table_monitor_open, as is one of the next two, or both */
     csv *file;
     dataset *dataset;
 };

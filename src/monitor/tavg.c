@@ -1,4 +1,5 @@
 /* Averages in time. They stay on the device, and are read back only to be written. */
+#include "base/voice.h"
 #include "monitor/averages.h"
 #include "monitor/series.h"
 #include "monitor/sums.h"
@@ -172,8 +173,8 @@ static void warn_if_not_finite(const tavg *self, const snapshot *fields, char *c
                             counts[i], points);
     }
     if (text->len && self->host->world->rank == 0)
-        g_printerr("Warning:  [%s] at t = %g, %s\n", self->options->section, self->latest,
-                   text->str);
+        voice_say(VOICE_WARNING, "Warning:  [%s] at t = %g, %s\n", self->options->section,
+                  self->latest, text->str);
 }
 
 static bool write_average(tavg *self, GError **error)

@@ -69,7 +69,7 @@ static double read_stream(const source *from, const char *key, const char *fallb
         const formula *f = boundary->values[v];
         if (!g_str_equal(g_array_index(boundary->type->keys, requirement, v).key, key))
             continue;
-        if (f && !formula_uses(f, 0, VARIABLE_COUNT))
+        if (f && formula_is_constant(f))
             return formula_evaluate(f, NULL);
         if (f)
             value_problem(from->keys.section, "free-stream",

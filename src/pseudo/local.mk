@@ -1,4 +1,4 @@
-libsolver_a_SOURCES += \
+libsolver_la_SOURCES += \
 	src/pseudo/anderson.c src/pseudo/anderson.h \
 	src/pseudo/gauge.c src/pseudo/gauge.h \
 	src/pseudo/invariants.c src/pseudo/invariants.h \

@@ -140,7 +140,7 @@ static bool solve_step(stability *self, relaxation_problem problem)
     return false;
 }
 
-static double growth_in_time(stability *self, bool (*must_stop)(const void *user), const void *user)
+static double growth_in_time(stability *self, bool (*must_stop)(void *user), void *user)
 {
     /* What grows within a shorter step than this is no mode of the flow. */
     double shortest = 100 / iteration_reading(self->solver)->pace;
@@ -170,7 +170,7 @@ static double growth_in_time(stability *self, bool (*must_stop)(const void *user
     return 0;
 }
 
-double stability_growth(stability *self, bool (*must_stop)(const void *user), const void *user)
+double stability_growth(stability *self, bool (*must_stop)(void *user), void *user)
 {
     rung *on = self->rung;
     transfer_down(on->above->down);

@@ -17,6 +17,6 @@ stability *stability_new(rung *on, iteration *solver, const scales *sizes);
 
 /* Collective. For the state of the rung above, which it leaves alone: the disturbance's rate of
  * growth in time, or 0 if none is found; or NaN once `must_stop`, which may be NULL, says so. */
-double stability_growth(stability *self, bool (*must_stop)(const void *user), const void *user);
+double stability_growth(stability *self, bool (*must_stop)(void *user), void *user);
 
 #endif

@@ -1,10 +1,10 @@
 #include "results/polar.h"
 
+#include "batch/run.h"
 #include "config/number.h"
 #include "export/table.h"
 #include "flow/config.h"
 #include "io/mesh_file.h"
-#include "run/run.h"
 
 #include <glib/gstdio.h>
 #include <math.h>
@@ -106,7 +106,7 @@ static bool read_request(polar *p, const char *request, GError **error)
 
 static run_episode episode_of(const polar *p, const station *s)
 {
-    return (run_episode){p->constant, s->text.text, .folder = s->folder};
+    return (run_episode){p->constant, .value = s->text.text};
 }
 
 static flow_config *read_config(const polar *p, const mesh_part *mesh, const station *s,
@@ -255,6 +255,7 @@ static bool run_station(const polar *p, station *s, const station *last, bool *s
     run_options options = *p->options;
     options.solution = start;
     options.episode = &episode;
+    options.folder = s->folder;
 
     g_autoptr(GError) cause = NULL;
     if (!run_case(p->world, &options, &cause) && !episode.stalled)

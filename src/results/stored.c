@@ -1,20 +1,16 @@
 #include "results/stored.h"
 
+#include "export/export.h"
 #include "io/mesh_file.h"
 #include "io/solution_cursor.h"
 
 #include <string.h>
 
-static mesh_index element_of_row(const solution_type *held, mesh_index row)
-{
-    return held->subset ? (mesh_index)g_array_index(held->subset, int64_t, row) : row;
-}
-
 static void copy_rows(const mesh_block *from, const solution_type *held, mesh_index *const *rows,
                       mesh_block *to)
 {
     for (mesh_index row = 0; row < to->count; row++) {
-        mesh_index e = to->global[row] = element_of_row(held, row);
+        mesh_index e = to->global[row] = (mesh_index)solution_element(held, row);
         to->curved[row] = from->curved[e];
         memcpy(mesh_block_nodes(to, row), mesh_block_nodes(from, e),
                from->node_count * sizeof(mesh_index));
@@ -34,7 +30,7 @@ static mesh_part *part_held(const mesh_part *whole, const solution_reader *reade
         size_t size = (whole->blocks[type].count + 1) * sizeof(mesh_index);
         rows[type] = memset(g_malloc(size), -1, size);
         for (mesh_index row = 0; row < reader->types[type].total; row++)
-            rows[type][element_of_row(&reader->types[type], row)] = row;
+            rows[type][solution_element(&reader->types[type], row)] = row;
     }
     mesh_part *part = mesh_part_new_like(whole);
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++) {
@@ -54,17 +50,13 @@ static mesh_part *part_held(const mesh_part *whole, const solution_reader *reade
 stored_solution *stored_open(const char *mesh, const char *solution, GError **error)
 {
     g_autoptr(mesh_part) whole = mesh_file_load(mesh, &COMM_ALONE, error);
-    g_autoptr(solution_reader) reader = whole ? solution_open(solution, error) : NULL;
+    g_autoptr(solution_reader) reader = whole ? export_open(whole, solution, error) : NULL;
     if (!reader)
         return NULL;
-    int64_t totals[SHAPE_ELEMENT_TYPES];
     bool partial = false;
-    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++) {
-        totals[type] = whole->blocks[type].global_count;
-        partial |= reader->types[type].subset || reader->types[type].total != totals[type];
-    }
-    if (!solution_check_mesh(reader, whole->uuid, totals, error))
-        return NULL;
+    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
+        partial |= reader->types[type].subset ||
+                   reader->types[type].total != whole->blocks[type].global_count;
 
     stored_solution *stored = g_new(stored_solution, 1);
     stored->mesh = partial ? part_held(whole, reader) : g_steal_pointer(&whole);

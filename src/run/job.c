@@ -1,35 +1,42 @@
 #include "run/job.h"
+#include "base/voice.h"
 #include "config/suggest.h"
 #include "io/mesh_file.h"
 #include "mesh/order.h"
+#include "monitor/rows.h"
 #include "monitor/writer.h"
 #include "riffle/loader.h"
 #include "run/first_levels.h"
-#include "run/signals.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 void job_say(const job *j, const char *format, ...)
 {
-    if (j->world->rank != 0)
-        return;
     va_list args;
     va_start(args, format);
-    (void)vprintf(format, args);
+    if (j->world->rank == 0)
+        voice_say_list(VOICE_REPORT, format, args);
     va_end(args);
-    (void)fflush(stdout);
+}
+
+void job_warn(const job *j, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    if (j->world->rank == 0)
+        voice_say_list(VOICE_ADVICE, format, args);
+    va_end(args);
 }
 
 int job_stop_reason(const job *j)
 {
     const run_options *options = j->options;
-    double seconds = (double)(g_get_monotonic_time() - options->launched) / G_USEC_PER_SEC;
-    int64_t requests[] = {signals_received(), options->wall_time && seconds >= options->wall_time};
-    comm_reduce_counts(j->world, COMM_MAX, requests, G_N_ELEMENTS(requests));
-    return requests[0] ? (int)requests[0] : requests[1] ? STOP_FOR_WALL_TIME : 0;
+    int64_t reason = options->interrupt ? llabs(options->interrupt(options->user)) : 0;
+    comm_reduce_counts(j->world, COMM_MAX, &reason, 1);
+    return (int)MIN(reason, G_MAXINT);
 }
 
 bool job_can_restart_from(const job *j, const solution_reader *file, GError **error)
@@ -62,15 +69,20 @@ static bool read_config(job *j, GError **error)
     if (j->options->episode) {
         context.constant = j->options->episode->constant;
         context.constant_value = j->options->episode->value;
-        context.output_folder = j->options->episode->folder;
     }
+    context.output_folder = j->options->folder;
+    context.adjustables = j->options->adjustables;
+    context.no_tables = j->options->no_tables;
     if (context.backend && count && !g_strv_contains(context.backends, context.backend)) {
         g_autofree char *advice = suggest_advice(context.backend, context.backends, count);
         fail(error, "there is no backend '%s'; %s", context.backend, advice);
         return false;
     }
 
-    if (j->options->config) {
+    if (j->options->config_text) {
+        j->flow = flow_config_parse(j->options->config, j->options->config_text,
+                                    j->options->config_length, &context, error);
+    } else if (j->options->config) {
         j->flow = flow_config_read(j->options->config, &context, error);
     } else {
         g_assert(j->restart);
@@ -107,28 +119,29 @@ static bool make_folder(const char *path, GError **error)
            fail(error, "cannot make the folder %s: %s", path, g_strerror(errno));
 }
 
-/* The user cannot have made those within an episode's. */
+/* The user cannot have made those within the run's own. */
 static bool make_folders(const job *j, GError **error)
 {
-    const char *top = j->options->episode->folder;
+    const char *top = j->options->folder;
     monitor_list list = j->flow->monitors;
     bool ok = make_folder(top, error);
     for (const monitor_settings *m = list.items; ok && m < list.items + list.count; m++) {
         g_autofree char *folder = m->file ? g_path_get_dirname(m->file) : g_strdup(m->basedir);
-        ok = !folder || !g_str_has_prefix(folder, top) || make_folder(folder, error);
+        ok =
+            !folder || m->unwritten || !g_str_has_prefix(folder, top) || make_folder(folder, error);
     }
     return ok;
 }
 
 static bool check_outputs(const job *j, GError **error)
 {
-    if (j->options->episode &&
+    if (j->options->folder &&
         !comm_agree(j->world, j->world->rank != 0 || make_folders(j, error), error))
         return false;
     if (!monitor_list_check(j->flow->monitors, j->world, j->mesh, error))
         return false;
     bool ok =
-        j->world->rank != 0 || j->options->episode || writer_first(j->flow->monitors) ||
+        j->world->rank != 0 || j->options->folder || writer_first(j->flow->monitors) ||
         access(".", W_OK) == 0 ||
         fail(error, "cannot write the final state in the current folder: %s", g_strerror(errno));
     return comm_agree(j->world, ok, error);
@@ -147,6 +160,7 @@ static bool measure_memory(job *j, GError **error)
     g_autoptr(space) twin = space_rehearsal(j->space);
     monitor_host host = j->host;
     host.space = twin;
+    host.rows = NULL;
     if (!build(j, &host, error))
         return false;
     g_autoptr(monitor_set) monitors =
@@ -201,7 +215,10 @@ job *job_open(const comm *world, const run_options *options, GError **error)
                              .restart = j->restart ? j->restart->header : NULL,
                              .series = g_ptr_array_new(),
                              .tables = g_ptr_array_new(),
-                             .memories = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+                             .memories = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                             .wanted_rows = options->wanted_rows};
+    if (options->keeps_rows)
+        j->host.rows = g_ptr_array_new_with_free_func((GDestroyNotify)rows_free);
     return measure_memory(j, error) ? g_steal_pointer(&j) : NULL;
 }
 
@@ -218,6 +235,7 @@ void job_free(job *j)
 {
     if (!j)
         return;
+    g_clear_pointer(&j->host.rows, g_ptr_array_unref);
     g_clear_pointer(&j->host.memories, g_hash_table_unref);
     g_clear_pointer(&j->host.tables, g_ptr_array_unref);
     g_clear_pointer(&j->host.series, g_ptr_array_unref);

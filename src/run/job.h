@@ -34,12 +34,11 @@ bool job_prepare(job *j, GError **error);
 /* Whether a file holds a state of the job's mesh. */
 bool job_can_restart_from(const job *j, const solution_reader *file, GError **error);
 
-/* Collective, since a signal may reach only one rank. A signal's number, STOP_FOR_WALL_TIME or 0.
- */
-enum { STOP_FOR_WALL_TIME = -1 };
+/* Collective. The highest answer of any rank's `interrupt`, in size. */
 int job_stop_reason(const job *j);
 
-/* Prints to the standard output of rank 0. */
+/* Only rank 0 speaks. */
 void job_say(const job *j, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void job_warn(const job *j, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 #endif

@@ -1,23 +1,10 @@
-libsolver_a_SOURCES += \
-	src/run/bench.c src/run/bench.h \
-	src/run/casualty.c src/run/casualty.h \
-	src/run/cause.c src/run/cause.h \
-	src/run/check.c \
-	src/run/convergence.c src/run/convergence.h \
-	src/run/divergence.c src/run/divergence.h \
+libsolver_la_SOURCES += \
 	src/run/first_levels.c src/run/first_levels.h \
-	src/run/formula_audit.c src/run/formula_audit.h \
-	src/run/gas.c src/run/gas.h \
 	src/run/job.c src/run/job.h \
 	src/run/local_gain.c src/run/local_gain.h \
+	src/run/loop.c src/run/loop.h \
 	src/run/options.h \
-	src/run/profile.c src/run/profile.h \
-	src/run/progress.c src/run/progress.h \
-	src/run/quality_file.c src/run/quality_file.h \
 	src/run/report.c src/run/report.h \
-	src/run/run.c src/run/run.h \
-	src/run/save.c src/run/save.h \
-	src/run/signals.c src/run/signals.h \
 	src/run/stable_step.c src/run/stable_step.h \
 	src/run/warnings.c src/run/warnings.h
 

@@ -19,7 +19,7 @@ static void report_backend_warnings(const job *j)
         e->api->extension(RIFFLE_WARNINGS_EXTENSION, RIFFLE_WARNINGS_REVISION);
     const char *lines = warnings ? warnings->take(e->context) : "";
     if (*lines)
-        job_say(j, "Backend:  %s", lines);
+        job_warn(j, "Backend:  %s", lines);
 }
 
 void report_case(const job *j)
@@ -31,10 +31,10 @@ void report_case(const job *j)
     g_autofree char *need = g_format_size_full(needed, G_FORMAT_SIZE_IEC_UNITS);
     g_autofree char *have = g_format_size_full(device.memory_bytes, G_FORMAT_SIZE_IEC_UNITS);
 
-    job_say(j, "Device:   %s (%s, %s)", device.name, device.kind, config->backend.name);
-    if (j->world->size > 1)
-        job_say(j, " on rank 0 of %d", j->world->size);
-    job_say(j, "\nScheme:   %s, order %d, %s precision\n", config->system->title, config->order,
+    g_autofree char *ranks = g_strdup_printf(" on rank 0 of %d", j->world->size);
+    job_say(j, "Device:   %s (%s, %s)%s\n", device.name, device.kind, config->backend.name,
+            j->world->size > 1 ? ranks : "");
+    job_say(j, "Scheme:   %s, order %d, %s precision\n", config->system->title, config->order,
             config->backend.precision == RIFFLE_SINGLE ? "single" : "double");
     job_say(j, "Size:     %" G_GINT64_FORMAT " DoF in %" G_GINT64_FORMAT " elements\n",
             space_dof_count(j->space), mesh_part_global_count(j->mesh));

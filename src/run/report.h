@@ -1,4 +1,4 @@
-/* What a run tells its user. Every rank makes these calls, and rank 0 prints. */
+/* What a run tells its user. Every rank makes these calls, and rank 0 speaks. */
 #ifndef RIFFLE_RUN_REPORT_H
 #define RIFFLE_RUN_REPORT_H
 

@@ -43,11 +43,11 @@ static void warn_of_coordinate(const job *j, int axis)
         return;
     mesh_extreme blur = worst_blur(j, axis);
     if (blur.value > tolerable_blur)
-        job_say(j,
-                "Warning:  [%s] reads %c, which single precision resolves only to %.2g times the "
-                "width of %s; use precision = double, or move the mesh nearer the origin\n",
-                section_name, "xyz"[axis], blur.value,
-                mesh_extreme_text(&blur, j->mesh->dims).text);
+        job_warn(j,
+                 "Warning:  [%s] reads %c, which single precision resolves only to %.2g times the "
+                 "width of %s; use precision = double, or move the mesh nearer the origin\n",
+                 section_name, "xyz"[axis], blur.value,
+                 mesh_extreme_text(&blur, j->mesh->dims).text);
 }
 
 static void warn_of_other_constants(const job *j)
@@ -62,11 +62,11 @@ static void warn_of_other_constants(const job *j)
         const char *digits = before ? before->raw->str : "";
         double was = 0;
         if (number_scan(&digits, &was) && !*digits && was != constant->value)
-            job_say(j,
-                    "Warning:  %s is %s, but %s was made with %s; its conservative variables are "
-                    "taken as they are\n",
-                    constant->name, number_format(constant->value).text, j->options->solution,
-                    number_format(was).text);
+            job_warn(j,
+                     "Warning:  %s is %s, but %s was made with %s; its conservative variables are "
+                     "taken as they are\n",
+                     constant->name, number_format(constant->value).text, j->options->solution,
+                     number_format(was).text);
     }
 }
 
@@ -86,10 +86,10 @@ void warn_of_step(const job *j, const step_limit *limit)
     if (time->adaptive || !(ratio > STABLE_STEP_RESERVE))
         return;
     g_autofree char *reason = stable_step_describe(j, limit);
-    job_say(j,
-            "Warning:  dt = %g is %.3g times the estimate of the stable step, so the run may "
-            "diverge; that step is about %.2g, set by %s\n",
-            time->dt, ratio, limit->least.value, reason);
+    job_warn(j,
+             "Warning:  dt = %g is %.3g times the estimate of the stable step, so the run may "
+             "diverge; that step is about %.2g, set by %s\n",
+             time->dt, ratio, limit->least.value, reason);
 }
 
 bool warn_of_first_step(const job *j, GError **error)

@@ -1,4 +1,5 @@
 /* Computing values for every element of a block on the host, on all of this rank's cores. */
+#include "base/thread.h"
 #include "element/geometry.h"
 #include "space/inside.h"
 
@@ -46,15 +47,14 @@ bool block_compute(const space *s, const block *b, block_job job, size_t width, 
     for (size_t i = parts; i--;) {
         size_t from = count * i / parts, to = count * (i + 1) / parts;
         shares[i] = (share){s, b, job, width, first + from, to - from, values + from * width, NULL};
-        threads[i] = i ? g_thread_try_new("fill", work, &shares[i], NULL) : NULL;
-        if (!threads[i])
+        threads[i] = i ? thread_start("fill", work, &shares[i]) : NULL;
+        if (!i)
             work(&shares[i]);
     }
 
     bool ok = true;
     for (size_t i = 0; i < parts; i++) {
-        if (threads[i])
-            g_thread_join(threads[i]);
+        thread_join(threads[i]);
         if (ok && shares[i].error)
             ok = fail(error, "%s", shares[i].error->message);
         g_clear_error(&shares[i].error);

@@ -1,5 +1,6 @@
 #include "space/boundary.h"
 
+#include "space/adjustables.h"
 #include "space/dial.h"
 #include "space/inside.h"
 #include "space/metrics.h"
@@ -177,7 +178,7 @@ static GPtrArray *find_families(locator *l, const GArray *faces)
     g_autoptr(GArray) patterns = g_array_new(false, true, sizeof(pattern));
     g_array_set_clear_func(g_array_set_size(patterns, config->boundary_count), pattern_clear);
     for (size_t i = 0; i < config->boundary_count; i++)
-        if (settings_boundary_is_unsteady(&config->boundaries[i]))
+        if (settings_boundary_changes(&config->boundaries[i]))
             find_pattern(config, (int)i, &g_array_index(patterns, pattern, i));
 
     for (guint i = 0; i < faces->len; i++) {
@@ -220,7 +221,9 @@ static riffle_kernel *family_kernel(space *s, const family *f)
     recipe_scalar(r, "t", 0);
     if (f->steered >= 0)
         recipe_scalar(r, "steering", 0);
-    recipe_body(r, "given", "x, number", "%s", f->body);
+    adjustables_offer(s, r);
+    g_autofree char *in = g_strconcat("x, number", adjustables_input(s), NULL);
+    recipe_body(r, "given", in, "%s", f->body);
     recipe_stage(r, RIFFLE_STAGE_SCATTER, NULL, s->slots, "given");
     riffle_kernel *kernel = recipe_build(r);
     if (f->steered >= 0)

@@ -1,4 +1,5 @@
 /* The making of a space, and the plain facts that it gives. */
+#include "space/adjustables.h"
 #include "space/links.h"
 #include "space/matching.h"
 #include "space/metrics.h"
@@ -97,6 +98,7 @@ bool space_build_blocks(space *s, double t, GError **error)
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         if (s->mesh->blocks[type].count)
             upload_operators(s->engine, s->references[type], &s->operators[type]);
+    adjustables_create(s);
     s->publishers = space_keep(s, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
     s->settlers = space_keep(s, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
 

@@ -9,14 +9,15 @@ static bool explain(const equation_system *system, const char *log, GError **err
 {
     g_autofree char *brace = sources_find_open_brace(system->description);
     if (brace)
-        return fail(error, "%s: this { is not closed, and %s", brace, log);
+        return fail_as(error, RIFFLE_ERROR_BUILD, "%s: this { is not closed, and %s", brace, log);
     if (!g_regex_match_simple("ext_vector_type|\\b(double|float)(2|4|8|16)\\b", log, G_REGEX_RAW,
                               0))
-        return fail(error, "%s", log);
-    return fail(error,
-                "%s\nA `real` holds several elements' values at once. Choose with `a > b ? c : d`, "
-                "not with `if`; keep results in `real`; and cast a lone number, as in `(real)0`.",
-                log);
+        return fail_as(error, RIFFLE_ERROR_BUILD, "%s", log);
+    return fail_as(
+        error, RIFFLE_ERROR_BUILD,
+        "%s\nA `real` holds several elements' values at once. Choose with `a > b ? c : d`, "
+        "not with `if`; keep results in `real`; and cast a lone number, as in `(real)0`.",
+        log);
 }
 
 bool space_check_code(space *s, GError **error)

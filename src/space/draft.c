@@ -1,5 +1,7 @@
 #include "space/draft.h"
 
+#include "space/adjustables.h"
+
 draft draft_start(space *s, const block *b, const char *job, const char *prelude,
                   riffle_faces *faces)
 {
@@ -74,4 +76,12 @@ char *draft_assignments(const char *array, const formula *const *formulas, int c
         g_string_append_printf(text, "%s[%d] = %s;\n", array, i, value);
     }
     return g_string_free(text, false);
+}
+
+const char *draft_adjustables(draft *d)
+{
+    if (!d->has_adjustables)
+        adjustables_offer(d->space, d->recipe);
+    d->has_adjustables = true;
+    return adjustables_input(d->space);
 }

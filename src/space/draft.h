@@ -17,6 +17,7 @@ typedef struct {
     const char *artificial; /* the field of a viscosity to add, one number an element */
     const char *cell;       /* likewise, the widths that eddy_viscosity is given */
     bool inviscid_is_taken; /* the volume flux is to be the viscous one alone */
+    bool has_adjustables;
 } draft;
 
 /* The kernel is named for its job and the block. Its prelude has DIMS and VARS, and then this.
@@ -39,5 +40,7 @@ riffle_kernel *draft_build(draft *d);
 
 /* For each formula i, of x[], t and the state u[], the statement `array[i] = formula;`. */
 char *draft_assignments(const char *array, const formula *const *formulas, int count);
+/* What to append to the inputs of a body that has such statements. */
+const char *draft_adjustables(draft *d);
 
 #endif

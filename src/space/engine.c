@@ -29,9 +29,11 @@ engine *engine_new(const backend_settings *backend, const GArray *headers, int l
 
     char message[1024];
     engine e = {.headers = headers, .single = backend->precision == RIFFLE_SINGLE};
-    if (riffle_backend_load(backend->name, &e.api, message, sizeof message) ||
-        e.api->context_create(&desc, &e.context, message, sizeof message)) {
-        fail(error, "%s", message);
+    riffle_status status = riffle_backend_load(backend->name, &e.api, message, sizeof message);
+    if (status == RIFFLE_OK)
+        status = e.api->context_create(&desc, &e.context, message, sizeof message);
+    if (status != RIFFLE_OK) {
+        fail_as(error, status, "%s", message);
         return NULL;
     }
     e.reduce = engine_extension(&e, RIFFLE_REDUCE_EXTENSION, 1);
@@ -69,13 +71,13 @@ void engine_clear(engine *e)
 
 bool engine_ok(const engine *e, GError **error)
 {
-    return !e->failure || fail(error, "%s", e->failure->message);
+    return !e->failure || fail_as(error, fail_status(e->failure), "%s", e->failure->message);
 }
 
 bool engine_note(engine *e, riffle_status status)
 {
     if (status != RIFFLE_OK && !e->failure)
-        fail(&e->failure, "%s", e->api->context_error(e->context));
+        fail_as(&e->failure, status, "%s", e->api->context_error(e->context));
     return !e->failure;
 }
 
@@ -83,7 +85,8 @@ const void *engine_extension(engine *e, const char *name, uint32_t revision)
 {
     const void *table = e->api->extension(name, revision);
     if (!table && !e->failure)
-        fail(&e->failure, "the %s backend lacks the extension %s", e->api->name, name);
+        fail_as(&e->failure, RIFFLE_ERROR_UNSUPPORTED, "the %s backend lacks the extension %s",
+                e->api->name, name);
     return table;
 }
 

@@ -75,6 +75,8 @@ struct space {
     void *watcher_data;
     GArray *observers; /* of space_observer */
     GHashTable *dials;
+    riffle_matrix *adjustables;
+    int64_t adjustables_sent; /* the count of changes that it holds */
 };
 
 #define FOR_BLOCKS(b, s)                                                                           \

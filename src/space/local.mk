@@ -1,4 +1,5 @@
-libsolver_a_SOURCES += \
+libsolver_la_SOURCES += \
+	src/space/adjustables.c src/space/adjustables.h \
 	src/space/arrange.c src/space/arrange.h \
 	src/space/block.h src/space/block_fill.c src/space/block_sort.c \
 	src/space/boundary.c src/space/boundary.h \

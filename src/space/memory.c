@@ -30,12 +30,12 @@ bool space_check_memory(space *s, engine_demand needed, GError **error)
         return false;
 
     bool fits = needed.total <= device.memory_bytes;
-    bool ok =
-        (fits && needed.largest <= device.max_buffer_bytes) ||
-        fail(error,
-             "the case needs %" G_GUINT64_FORMAT " bytes of device memory%s, but %s has "
-             "%" G_GUINT64_FORMAT " available; use more devices, single precision or a lower order",
-             fits ? needed.largest : needed.total, fits ? " in one buffer" : "", device.name,
-             fits ? device.max_buffer_bytes : device.memory_bytes);
+    bool ok = (fits && needed.largest <= device.max_buffer_bytes) ||
+              fail_as(error, RIFFLE_ERROR_MEMORY,
+                      "the case needs %" G_GUINT64_FORMAT " bytes of device memory%s, but %s has "
+                      "%" G_GUINT64_FORMAT
+                      " available; use more devices, single precision or a lower order",
+                      fits ? needed.largest : needed.total, fits ? " in one buffer" : "",
+                      device.name, fits ? device.max_buffer_bytes : device.memory_bytes);
     return comm_agree(s->world, ok, error);
 }

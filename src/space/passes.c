@@ -1,5 +1,6 @@
 #include "space/passes.h"
 
+#include "space/adjustables.h"
 #include "space/boundary.h"
 #include "space/kernels.h"
 #include "space/term.h"
@@ -48,6 +49,7 @@ void pass_publish(space *s, const field *u)
 
 void pass_prepare(space *s, double t)
 {
+    adjustables_update(s);
     boundary_values_update(s, t);
     terms_prepare(s, t);
 }

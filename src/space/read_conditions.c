@@ -9,7 +9,7 @@
 
 static bool is_constant(const formula *f)
 {
-    return f && !formula_uses(f, 0, VARIABLE_COUNT);
+    return f && formula_is_constant(f);
 }
 
 static void read_initial_condition(reader *r, settings *config)
@@ -80,7 +80,8 @@ static double read_boundary_constant(reader *r, section *s, const requirement *a
 {
     const formula *f = read_boundary_value(r, s, asked);
     if (f && !is_constant(f))
-        value_problem(s, asked->key, "this cannot vary in space or time");
+        value_problem(s, asked->key, "this cannot vary in space or time%s",
+                      formula_is_adjustable(f) ? ", or be adjusted" : "");
     return is_constant(f) ? formula_evaluate(f, NULL) : 0;
 }
 
@@ -103,7 +104,7 @@ static void read_boundary(reader *r, const settings *config, section *s,
     if (boundary->is_steered && boundary->values[boundary->steered] &&
         !is_constant(boundary->values[boundary->steered]))
         value_problem(s, "p", "this is the pressure to start from, and cannot vary");
-    for (guint v = 0; settings_boundary_is_unsteady(boundary) && v < keys->len; v++)
+    for (guint v = 0; settings_boundary_changes(boundary) && v < keys->len; v++)
         reader_note_device_formula(r, s, boundary->values[v]);
 
     const GArray *constants = boundary->type->constants;
@@ -125,6 +126,14 @@ bool settings_boundary_is_unsteady(const boundary_settings *boundary)
         if (boundary->values[v] && formula_uses(boundary->values[v], VARIABLE_T, 1))
             return true;
     return boundary->is_steered;
+}
+
+bool settings_boundary_changes(const boundary_settings *boundary)
+{
+    for (int v = 0; v < boundary->value_count; v++)
+        if (boundary->values[v] && formula_is_adjustable(boundary->values[v]))
+            return true;
+    return settings_boundary_is_unsteady(boundary);
 }
 
 static GHashTable *sections_by_lower_name(const document *doc)

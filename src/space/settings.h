@@ -44,8 +44,9 @@ typedef struct {
 
     const formula *initial[SYSTEM_MAX_VARS]; /* primitive, of x, y and z; NULL on a restart */
     size_t boundary_count;
-    boundary_settings *boundaries; /* by the mesh's boundary index */
-    GPtrArray *terms;              /* see term.h */
+    boundary_settings *boundaries;     /* by the mesh's boundary index */
+    GPtrArray *terms;                  /* see term.h */
+    const adjustable_set *adjustables; /* or NULL; their values do change */
 } settings;
 
 /* Each fills its share, in this order, and leaves what is wrong as problems in the document. The
@@ -63,5 +64,7 @@ const point_set *settings_read_quadrature(reader *r, section *s, shape_type type
 
 bool settings_lumps(const settings *config, shape_type type);
 bool settings_boundary_is_unsteady(const boundary_settings *boundary);
+/* Whether it is unsteady or adjustable, so that the device works its values out. */
+bool settings_boundary_changes(const boundary_settings *boundary);
 
 #endif

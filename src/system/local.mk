@@ -1,4 +1,4 @@
-libsolver_a_SOURCES += \
+libsolver_la_SOURCES += \
 	src/system/bind.c \
 	src/system/code.c src/system/code.h \
 	src/system/description.c src/system/description.h \
@@ -15,7 +15,7 @@ SYSTEM_FILES = $(sort $(wildcard $(addprefix $(srcdir)/systems/*/,system.ini *.c
 SOLVER_KERNELS = $(sort $(wildcard $(addprefix $(srcdir)/kernels/solver/*/,*.cl */*.cl)))
 
 EXTRA_DIST += systems kernels/solver
-nodist_libsolver_a_SOURCES += src/system/files.c src/system/kernels.c
+nodist_libsolver_la_SOURCES += src/system/files.c src/system/kernels.c
 CLEANFILES += src/system/files.c src/system/kernels.c
 src/system/files.c: $(SYSTEM_FILES) build-aux/embed.sh Makefile
 	$(EMBED) system_files systems $(SYSTEM_FILES) >$@.tmp && mv $@.tmp $@

@@ -10,13 +10,13 @@ TERMS = \
 	src/terms/sponge.c \
 	src/terms/turbulence.c
 
-libsolver_a_SOURCES += $(TERMS) \
+libsolver_la_SOURCES += $(TERMS) \
 	src/terms/bulk_force.h \
 	src/terms/eddies.c src/terms/eddies.h \
 	src/terms/entropy_filter.h src/terms/filter_kernels.c \
 	src/terms/terms.c src/terms/terms.h
 
-nodist_libsolver_a_SOURCES += src/terms/classes.c
+nodist_libsolver_la_SOURCES += src/terms/classes.c
 CLEANFILES += src/terms/classes.c
 src/terms/classes.c: build-aux/classes.sh Makefile
 	$(LIST_CLASSES) term space/term.h $(TERMS) >$@

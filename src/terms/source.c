@@ -38,8 +38,10 @@ static void add_to_rate(const void *data, draft *d)
     if (self->coordinates)
         draft_field(d, "x", self->coordinates, 0);
     g_autofree char *values = draft_assignments("source", self->formulas, (int)d->vars);
-    recipe_body(d->recipe, "rate", self->coordinates ? "rate, u, x" : "rate, u",
-                "real source[VARS];\n%sFOR (v, VARS) rate[v] += source[v];", values);
+    g_autofree char *in =
+        g_strconcat(self->coordinates ? "rate, u, x" : "rate, u", draft_adjustables(d), NULL);
+    recipe_body(d->recipe, "rate", in, "real source[VARS];\n%sFOR (v, VARS) rate[v] += source[v];",
+                values);
 }
 
 const term_class source_term = {sizeof(source),         source_read,

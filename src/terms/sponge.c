@@ -24,7 +24,7 @@ static bool sponge_read(void *data, reader *r, settings *config)
         const formula *f = self->formulas[v] =
             reader_formula(r, s, key, is_free ? "0" : REQUIRED, OF_SPACE_AND_TIME);
         reader_note_device_formula(r, s, f);
-        for (int i = 0; f && !formula_uses(f, 0, VARIABLE_COUNT) && i < system->positive_count; i++)
+        for (int i = 0; f && formula_is_constant(f) && i < system->positive_count; i++)
             if (g_str_equal(system->positive_names[i], key) && formula_evaluate(f, NULL) <= 0)
                 value_problem(s, key, "the %s must be above zero", system->positive_words[i]);
     }
@@ -49,7 +49,8 @@ static void add_damping(const void *data, draft *d)
     const sponge *self = data;
     draft_field(d, "sponge_x", self->coordinates, 0);
     g_autofree char *values = draft_assignments("given", self->formulas, self->count);
-    recipe_body(d->recipe, "rate", "rate, u, sponge_x",
+    g_autofree char *in = g_strconcat("rate, u, sponge_x", draft_adjustables(d), NULL);
+    recipe_body(d->recipe, "rate", in,
                 "real x[DIMS], given[VARS + 1], wanted[VARS];\n"
                 "FOR (d, DIMS) x[d] = sponge_x[d];\n"
                 "%sto_conservative(given, wanted);\n"

@@ -10,6 +10,11 @@ static const char *const memory_arrays[] = {[FORMULATION_EXPLICIT] = "intg/memor
                                             [FORMULATION_DUAL] = "intg/dual",
                                             [FORMULATION_STEADY] = "intg/steady"};
 
+static bool clock_is_steady(const run_clock *clock)
+{
+    return clock->time->formulation == FORMULATION_STEADY;
+}
+
 static int64_t stored_count(GKeyFile *stats, const char *key)
 {
     int64_t count = g_key_file_get_int64(stats, SOLUTION_CLOCK, key, NULL);
@@ -123,6 +128,8 @@ void clock_aim(run_clock *clock, double next_output)
 {
     double end = clock->time->end;
     clock->stop = end - next_output <= tolerance_at(clock, end) ? end : next_output;
+    if (clock_is_steady(clock))
+        clock->stop = ceil(clock->stop);
 }
 
 static bool is_fixed_step(const run_clock *clock, double dt)
@@ -171,7 +178,7 @@ static void store_steps(const run_clock *clock, GKeyFile *stats)
     g_key_file_set_value(stats, SOLUTION_CLOCK, "step-origin", number_format(clock->origin).text);
     g_key_file_set_int64(stats, SOLUTION_CLOCK, "steps-since-origin",
                          clock->accepted - clock->origin_step);
-    g_key_file_set_int64(stats, SOLUTION_CLOCK, "nsteps", clock->accepted + clock->rejected);
+    g_key_file_set_int64(stats, SOLUTION_CLOCK, "nsteps", clock_tries(clock));
     g_key_file_set_int64(stats, SOLUTION_CLOCK, "nacptsteps", clock->accepted);
     g_key_file_set_int64(stats, SOLUTION_CLOCK, "nrjctsteps", clock->rejected);
 }

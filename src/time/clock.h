@@ -21,10 +21,11 @@ typedef struct {
     double memory[CLOCK_MEMORY]; /* whatever else it must remember; all finite, and 0 at first */
     int64_t accepted, rejected;
     double origin; /* fixed steps are counted from this time, so that rounding cannot add up */
-    int64_t origin_step;      /* `accepted` then */
-    GArray *attempts;         /* the step_attempts that led from the last state to this one */
-    bool restarted, finished; /* the second ends the run before `end` */
-    int64_t started;          /* g_get_monotonic_time */
+    int64_t origin_step; /* `accepted` then */
+    GArray *attempts;    /* the step_attempts that led from the last state to this one */
+    bool restarted;      /* the state did not come from the config's formulas */
+    bool finished;       /* the run ends before `end` */
+    int64_t started;     /* g_get_monotonic_time */
 } run_clock;
 
 /* At tstart, or where `restart` (which may be NULL) left off. */
@@ -35,7 +36,7 @@ void clock_free(run_clock *clock);
  */
 double clock_multiple(double origin, double count, double interval);
 
-/* Heads for the monitors' next time, or for the end. */
+/* Heads for a time, such as the monitors' next, or for the end. */
 void clock_aim(run_clock *clock, double next_output);
 
 /* The size of the next attempt. A step that would end beside `stop` ends on it. */
@@ -47,9 +48,9 @@ void clock_advance(run_clock *clock, double dt);
 /* Times that differ by no more than this count as one. */
 double clock_tolerance(const run_clock *clock);
 
-static inline bool clock_is_steady(const run_clock *clock)
+static inline int64_t clock_tries(const run_clock *clock)
 {
-    return clock->time->formulation == FORMULATION_STEADY;
+    return clock->accepted + clock->rejected;
 }
 
 bool clock_has_ended(const run_clock *clock);

@@ -33,6 +33,8 @@ typedef struct {
     void (*judge)(void *self, run_clock *clock, step_attempt *step);
     /* Puts back the state from before a step that was not accepted. */
     void (*take_back)(void *self);
+    /* After a program has set the state: drops what the clock remembers of the old one. */
+    void (*forget)(run_clock *clock);
 } controller_class;
 
 /* For `read`: the key dt, or NaN if it is `auto` or left out. */

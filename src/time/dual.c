@@ -202,8 +202,8 @@ static bool solve_stage(dual *self, run_clock *clock, double first, solve_record
             return false;
         self->paced = true;
         solve_row row = {(int64_t)++clock->memory[ITERATIONS], i,
-                         space_settings(self->space)->order,
-                         .measured = i >= own->least_iterations};
+                         space_settings(self->space)->order, .measured = i >= own->least_iterations,
+                         .t = clock->t};
         self->converged = has_converged(self, iteration_reading(self->iteration), &row);
         g_array_append_val(record->rows, row);
         if (self->converged && row.measured)
@@ -211,6 +211,15 @@ static bool solve_stage(dual *self, run_clock *clock, double first, solve_record
     }
     count_stage(self, record);
     return is_getting_on(self, first);
+}
+
+void dual_resume(void *data, bool new_state)
+{
+    dual *self = data;
+    if (!new_state)
+        return;
+    self->steps = 0;
+    self->converged = false;
 }
 
 bool dual_solve(void *data, run_clock *clock, double dt, solve_record *record, GError **error)
@@ -239,12 +248,8 @@ bool dual_solve(void *data, run_clock *clock, double dt, solve_record *record, G
         if (!solve_stage(self, clock, first, record)) {
             sweep_run(self->back_to_start);
             record->outcome = SOLVE_DIVERGED;
-            return space_ok(self->space, error) &&
-                   fail(error,
-                        "the iteration diverged in step %" G_GINT64_FORMAT ", from t = %.10g; "
-                        "try a shorter dt or more iterations, or artificial viscosity if there is "
-                        "a shock",
-                        clock->accepted + 1, clock->t);
+            record->undone = true;
+            return space_ok(self->space, error);
         }
         sweep_run(self->close[i]);
         self->state_time = time;

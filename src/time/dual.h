@@ -16,5 +16,7 @@ typedef struct {
 /* For a stepper_class. */
 void *dual_new(space *s, const void *options, const dual_tableau *method);
 bool dual_solve(void *self, run_clock *clock, double dt, solve_record *record, GError **error);
+void dual_resume(void *self, bool new_state);
+#define DUAL_CALLS .solve = dual_solve, .resume = dual_resume, .course = &dual_course
 
 #endif

@@ -97,4 +97,5 @@ const controller_class local_controller = {"local",
                                            "dt-max launch-cost",
                                            .read = local_read,
                                            .create = local_create,
-                                           .choose = local_choose};
+                                           .choose = local_choose,
+                                           .forget = pace_forget};

@@ -18,10 +18,11 @@ CONTROLLERS = \
 	src/time/controllers/cfl.c \
 	src/time/controllers/pi.c
 
-libsolver_a_SOURCES += $(STEPPERS) $(CONTROLLERS) \
+libsolver_la_SOURCES += $(STEPPERS) $(CONTROLLERS) \
 	src/time/adams.c src/time/adams.h \
 	src/time/clock.c src/time/clock.h \
 	src/time/controller.h \
+	src/time/course.h src/time/course_steady.c src/time/course_timed.c \
 	src/time/dual.c src/time/dual.h \
 	src/time/dual_settings.c src/time/dual_settings.h \
 	src/time/integrator.c src/time/integrator.h \
@@ -37,7 +38,7 @@ libsolver_a_SOURCES += $(STEPPERS) $(CONTROLLERS) \
 	src/time/three_registers.c src/time/three_registers.h \
 	src/time/stepper.h
 
-nodist_libsolver_a_SOURCES += src/time/stepper_classes.c src/time/controller_classes.c
+nodist_libsolver_la_SOURCES += src/time/stepper_classes.c src/time/controller_classes.c
 CLEANFILES += src/time/stepper_classes.c src/time/controller_classes.c
 src/time/stepper_classes.c: build-aux/classes.sh Makefile
 	$(LIST_CLASSES) stepper time/stepper.h $(STEPPERS) >$@

@@ -195,6 +195,11 @@ void pace_choose(pace *p, run_clock *clock)
     m[LEG_TICK] = m[TICK];
 }
 
+void pace_forget(run_clock *clock)
+{
+    clock->memory[WAIT] = 0;
+}
+
 double pace_unevenness(const pace *p)
 {
     return p->unevenness;

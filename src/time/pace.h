@@ -18,6 +18,9 @@ pace *pace_new(const controller_host *host);
 /* Collective. Sets the clock's `dt`, so that equal steps end on its stop. */
 void pace_choose(pace *p, run_clock *clock);
 
+/* For a controller_class. */
+void pace_forget(run_clock *clock);
+
 /* If that call has just looked at the state: the highest pace of any element over the mean one,
  * with the former times 2^level. Otherwise 0. */
 double pace_unevenness(const pace *p);

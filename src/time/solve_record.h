@@ -11,6 +11,7 @@ typedef struct {
     bool measured;
     double norms[SYSTEM_MAX_VARS]; /* of each variable's residual */
     double drop;                   /* of a steady run: its residual over the first one */
+    double t;                      /* of a dual run: where its step began */
 } solve_row;
 
 typedef enum {
@@ -33,14 +34,17 @@ typedef struct {
     int64_t stages, cut_short;
     double worst_norm;
 
+    bool undone; /* it gave up, and put back the state from before its step */
+
     /* Optional, and collective. A step that takes long asks it now and then. */
-    bool (*must_stop)(const void *user);
-    const void *user;
+    bool (*must_stop)(void *user);
+    void *user;
 
     /* A steady run's. Monitors that are to settle count themselves in and out. */
     solve_outcome outcome;
     double wanted_drop, growth; /* the second is an unstable state's rate */
     int watched, settled;
+    int64_t resumptions; /* see integrator_resume */
 } solve_record;
 
 #endif

@@ -121,9 +121,10 @@ static bool start(steady *self, run_clock *clock, GError **error)
     if (!space_ok(self->top->space, error))
         return false;
     if (!first->sound)
-        return fail(error,
-                    "the first state is not physical, or its residual is not finite; a source or "
-                    "boundary formula may have no value");
+        return fail_as(
+            error, RIFFLE_ERROR_DIVERGED,
+            "the first state is not physical, or its residual is not finite; a source or "
+            "boundary formula may have no value");
     if (!clock->restarted && first->size > near_rounding * first->rounding)
         m[ORDERS_TO_RISE] = order_of(self->top);
     note_first_residual(self, first, m + FIRST_SQUARES);
@@ -238,5 +239,21 @@ static bool steady_solve(void *data, run_clock *clock, double dt G_GNUC_UNUSED,
     return true;
 }
 
-const stepper_class steady_stepper = {"steady", .stages = 2 * RUNG_STAGES, .read = steady_read,
-                                      .create = steady_create, .solve = steady_solve};
+/* It goes on as a restart would. */
+static void steady_resume(void *data, bool new_state G_GNUC_UNUSED)
+{
+    steady *self = data;
+    self->current = NULL;
+    self->iterations = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(self->at_order); i++)
+        if (self->at_order[i])
+            iteration_forget(self->at_order[i]);
+}
+
+const stepper_class steady_stepper = {"steady",
+                                      .stages = 2 * RUNG_STAGES,
+                                      .read = steady_read,
+                                      .create = steady_create,
+                                      .solve = steady_solve,
+                                      .resume = steady_resume,
+                                      .course = &steady_course};

@@ -3,8 +3,7 @@
 #define RIFFLE_TIME_STEPPER_H
 
 #include "space/residual.h"
-#include "time/clock.h"
-#include "time/solve_record.h"
+#include "time/course.h"
 
 /* What a stepper with an embedded method leaves after each step. */
 typedef struct {
@@ -29,8 +28,11 @@ typedef struct {
     /* Optional. Two registers that others may use when they interrupt it, in place of scratch. */
     void (*spares)(void *self, const field *spares[2]);
     /* Collective. In place of `step`, for one that iterates. It adds its iterations to the record,
-     * and may use the clock's memory. It has no reach. */
+     * and may use the clock's memory. It has no reach. It gives up through the record's outcome. */
     bool (*solve)(void *self, run_clock *clock, double dt, solve_record *record, GError **error);
+    /* Optional. Before the step after a program has changed the equations, or also the state. */
+    void (*resume)(void *self, bool new_state);
+    const course *course; /* NULL for timed_course */
 } stepper_class;
 
 #endif

@@ -1,5 +1,5 @@
 /* Fails each of the backend's OpenCL calls and allocations in turn, during a whole `riffle run`. */
-#include "run/run.h"
+#include "batch/run.h"
 #include "support/boxmesh.h"
 #include "support/sandbox.h"
 

@@ -207,7 +207,9 @@ static void the_folder_that_gains_the_name_is_flushed(void **state G_GNUC_UNUSED
 
 static int save_on_ranks(const char *path)
 {
-    comm world = comm_start();
+    comm world;
+    if (!comm_start(&world, NULL))
+        return 1;
     save(&world, path, false);
     comm_stop(&world);
     return watch.bare > 0 || watch.guarded == 0;

@@ -455,7 +455,9 @@ static void check_share(const comm *world, const mesh_part *part, const char *pa
 /* What the tests above run in processes of their own. */
 static int child_main(const char *job, const char *argument)
 {
-    comm world = comm_start();
+    comm world;
+    if (!comm_start(&world, NULL))
+        return 1;
     g_autoptr(GError) error = NULL;
     if (g_str_equal(job, "load")) {
         g_autoptr(mesh_part) part = mesh_file_load(argument, &world, &error);

@@ -26,4 +26,5 @@ const controller_class auto_controller = {"auto",
                                           .altered_scheme = "tvd-rk3",
                                           .read = auto_read,
                                           .create = auto_create,
-                                          .choose = auto_choose};
+                                          .choose = auto_choose,
+                                          .forget = pace_forget};

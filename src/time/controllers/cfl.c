@@ -54,9 +54,15 @@ static mesh_levels *cfl_choose(void *data, run_clock *clock)
     return NULL;
 }
 
+static void cfl_forget(run_clock *clock)
+{
+    clock->dt = NAN;
+}
+
 const controller_class cfl_controller = {"cfl",
                                          "rk4",
                                          "cfl cfl-nsteps dt-max",
                                          .read = cfl_read,
                                          .create = cfl_create,
-                                         .choose = cfl_choose};
+                                         .choose = cfl_choose,
+                                         .forget = cfl_forget};

@@ -8,6 +8,5 @@ static void *create(space *s, const void *options, step_error *wanted G_GNUC_UNU
     return dual_new(s, options, &method);
 }
 
-const stepper_class backward_euler_stepper = {"backward-euler", .order = 1,
-                                              .stages = 1,      .read = dual_read,
-                                              .create = create, .solve = dual_solve};
+const stepper_class backward_euler_stepper = {"backward-euler",  .order = 1,       .stages = 1,
+                                              .read = dual_read, .create = create, DUAL_CALLS};

@@ -15,4 +15,4 @@ static void *create(space *s, const void *options, step_error *wanted G_GNUC_UNU
 }
 
 const stepper_class sdirk33_stepper = {"sdirk33",         .order = 3,       .stages = 3,
-                                       .read = dual_read, .create = create, .solve = dual_solve};
+                                       .read = dual_read, .create = create, DUAL_CALLS};
