@@ -14,6 +14,9 @@
     real *const rf_to = rf_home_##to + rf_c;                                                       \
     real rf_plain[columns], rf_x[columns], rf_y[rows];
 
+/* Places are in bytes, which saves an instruction at each. */
+#define RF_PLACED(start, i) (*(real *)((char *)(start) + rf_places[i]))
+
 #define RF_BLOCK(unrolling, y, rows, x, columns, table, stride)                                    \
     RF_FOR(rf_i, rows) rf_y[y + rf_i] = 0;                                                         \
     unrolling for (int rf_j = 0; rf_j < columns; rf_j++) RF_FOR(rf_i, rows)                        \

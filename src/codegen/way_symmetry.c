@@ -88,7 +88,7 @@ static void emit_signed_sum(text *out, const char *array, const size_t *places, 
 
 static void emit_fold(text *out, const symmetry *s, size_t points)
 {
-    text_add(out, "RF_FOR(rf_i, %zu) rf_plain[rf_i] = rf_from[rf_places[rf_i]];\n", points);
+    text_add(out, "RF_FOR(rf_i, %zu) rf_plain[rf_i] = RF_PLACED(rf_from, rf_i);\n", points);
     for (size_t i = 0, first = 0; i < s->columns.count; first += s->columns.orbits[i++].size) {
         const orbit *o = &s->columns.orbits[i];
         for (unsigned block = 0; block < s->order; block++) {
@@ -119,7 +119,7 @@ static void emit_unfold(text *out, const symmetry *s, size_t first_word, bool ad
                     signs[count++] = image_sign(block, o->images[k]);
                 }
             }
-            text_add(out, "rf_to[rf_places[%zu]] %s=", word++, adds ? "+" : "");
+            text_add(out, "RF_PLACED(rf_to, %zu) %s=", word++, adds ? "+" : "");
             emit_signed_sum(out, "rf_y", places, signs, count);
         }
     }
@@ -163,7 +163,8 @@ static uint32_t *list_places(const emitter *e, size_t field, size_t face, size_t
     size_t member = e->plan->spaces[e->plan->fields[field].space].faces ? face : 0;
     for (const orbit *o = set->orbits; o < set->orbits + set->count; o++)
         for (size_t k = 0; k < o->size; k++)
-            *words++ = group_place(e->group, field, member, o->points[k], variable);
+            *words++ = group_place(e->group, field, member, o->points[k], variable) *
+                       e->group->width * e->target->real_bytes;
     return words;
 }
 
