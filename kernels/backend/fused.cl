@@ -41,13 +41,13 @@ typedef struct {
 #define RF_REAL_AT(m, p, v, e) (*(global real *)&RF_AT(m, p, v, e))
 
 /* A group that is shut out still meets its barriers, for PoCL 3.1 miscompiles an early return. */
-#define RF_GATE(m)                                                                                 \
+#define RF_GATE(m, group, open)                                                                    \
     {                                                                                              \
-        const uint rf_first = rf_group * RF_ELEMENTS;                                              \
+        const uint rf_first = (group)*RF_ELEMENTS;                                                 \
         bool rf_any = false;                                                                       \
         RF_FOR(rf_g, RF_ELEMENTS)                                                                  \
         rf_any |= RF_AT(m, 0, 0, min(rf_first + rf_g, rf_shape.rf_elements - 1)) != 0;             \
-        rf_open &= rf_any;                                                                         \
+        open &= rf_any;                                                                            \
     }
 
 /* PoCL 3.1 miscompiles some loops in which a work-group takes turns, even for one turn, if it can
@@ -58,21 +58,42 @@ typedef struct {
 #define RF_SAME_EACH_TURN const
 #endif
 
-#define RF_FIND_OPEN for (;; rf_group += get_num_groups(0), rf_open = true)
-#define RF_PASS_IF_SHUT                                                                            \
-    if (rf_open || rf_group + get_num_groups(0) >= rf_shape.rf_groups)                             \
+/* Moves on to this work-group's next open group, or else to its last. It reads the gates of several
+ * together, and so waits once for them all. */
+#define RF_GATES_AT_ONCE (RF_ELEMENTS > 8 ? 1 : 8 / RF_ELEMENTS)
+#define RF_FIND_OPEN                                                                               \
+    for (const uint rf_step = get_num_groups(0);; rf_group += rf_step) {                           \
+        const uint rf_from = rf_group;                                                             \
+        rf_open = false;                                                                           \
+        RF_FOR(rf_k, RF_GATES_AT_ONCE)                                                             \
+        {                                                                                          \
+            const uint rf_next = rf_from + rf_k * rf_step;                                         \
+            bool rf_next_open = true;                                                              \
+            RF_GATES(rf_next, rf_next_open)                                                        \
+            const bool rf_moves = !rf_open & (rf_next < rf_shape.rf_groups);                       \
+            rf_group = rf_moves ? rf_next : rf_group;                                              \
+            rf_open |= rf_moves & rf_next_open;                                                    \
+        }                                                                                          \
+        if (rf_open || rf_group + rf_step >= rf_shape.rf_groups)                                   \
+            break;                                                                                 \
+    }
+
+/* Ends a loop unless field f, on space s, is other than 0 for one of the group's elements. All must
+ * have read it before any goes on. */
+#define RF_END_UNLESS(f, s)                                                                        \
+    bool rf_goes_on = false;                                                                       \
+    RF_FOR(rf_g, RF_ELEMENTS)                                                                      \
+    if (rf_open && RF_MEMBER(rf_g) < rf_shape.rf_elements)                                         \
+        rf_goes_on |= RF_MEMBER_VALUE(f, s, rf_g) != 0;                                            \
+    RF_SYNC                                                                                        \
+    if (!rf_goes_on)                                                                               \
         break;
 
-/* Four run side by side, so that each waits less. The last may go round to points that were seen.
- * Neighbouring elements start at different points, and so in different banks. */
-#define RF_EXTREME(function, f, s, result)                                                         \
-    {                                                                                              \
-        real rf_best[4] = {result, result, result, result};                                        \
-        RF_ROLLED for (uint rf_m = 0; rf_m < RF_ROWS_##s; rf_m += 4) RF_FOR(rf_k, 4)               \
-            rf_best[rf_k] = function(rf_best[rf_k],                                                \
-                RF_HOME(f, rf_g * RF_PITCH_##s + (rf_m + rf_k + rf_g) % RF_ROWS_##s, rf_v));       \
-        result = function(function(rf_best[0], rf_best[1]), function(rf_best[2], rf_best[3]));     \
-    }
+#if RF_DEALT
+#define RF_MEMBER(g) (rf_members + (ulong)rf_group * RF_ELEMENTS)[g]
+#else
+#define RF_MEMBER(g) (rf_group * RF_ELEMENTS + (g))
+#endif
 
 #if RF_CPU
 
@@ -85,10 +106,22 @@ typedef struct {
 #define RF_SYNC
 /* A point's variables lie together: a span apart, they would share a set of the cache. */
 #define RF_HOME(f, n, v) (rf_home_##f + (n)*rf_vars_##f)[v]
+#define RF_MEMBER_VALUE(f, s, g) ((const scalar *)rf_home_##f)[g]
 #define RF_POINT_STEP(f) rf_vars_##f
 #define RF_VARIABLE_STEP(f) 1
 #define RF_WEIGHT(table, m, width, rows) rf_weights[(table) + rf_row * (width) + (m)]
 #define RF_COLUMN(table, bits, m, width, rows) rf_columns[(table) + rf_row * (width) + (m)]
+
+#define RF_EACH_REDUCED(count, most, outputs) RF_UNROLL_4 for (int rf_m = 0; rf_m < (count); rf_m++)
+
+/* Four run side by side, so that each waits less. The last may go round to points that were seen. */
+#define RF_EXTREME(function, f, s, result)                                                         \
+    {                                                                                              \
+        real rf_best[4] = {result, result, result, result};                                        \
+        RF_ROLLED for (uint rf_m = 0; rf_m < RF_ROWS_##s; rf_m += 4) RF_FOR(rf_k, 4)               \
+            rf_best[rf_k] = function(rf_best[rf_k], RF_HOME(f, (rf_m + rf_k) % RF_ROWS_##s, rf_v)); \
+        result = function(function(rf_best[0], rf_best[1]), function(rf_best[2], rf_best[3]));     \
+    }
 
 /* A tile is rf_tile_rows of an operator, from this point on, by rf_tile_vars variables from rf_c
  * on. Rows past the operator's last repeat it, and are not used. */
@@ -172,6 +205,7 @@ constant RF_MASK rf_lane_bits[16] __attribute__((aligned(128))) = {
 #define RF_CHIP local
 #define RF_SYNC barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
 #define RF_HOME(f, n, v) (rf_home_##f + (n))[(v)*rf_stride_##f]
+#define RF_MEMBER_VALUE(f, s, g) RF_HOME(f, (g)*RF_PITCH_##s, 0)
 #define RF_POINT_STEP(f) 1
 #define RF_VARIABLE_STEP(f) rf_stride_##f
 #define RF_WEIGHT(table, m, width, rows) (rf_weights + rf_row)[(table) + (m) * (rows)]
@@ -187,11 +221,10 @@ constant RF_MASK rf_lane_bits[16] __attribute__((aligned(128))) = {
 #define RF_FETCH(p) prefetch(p, 1)
 #endif
 
-#if RF_DEALT
-#define RF_MEMBER(g) (rf_members + (ulong)rf_group * RF_ELEMENTS)[g]
-#else
-#define RF_MEMBER(g) (rf_group * RF_ELEMENTS + (g))
-#endif
+/* Of `count` points, which is at most `most`, this one of a reduction's `outputs` takes its share. */
+#define RF_EACH_REDUCED(count, most, outputs)                                                      \
+    RF_UNROLL for (uint rf_k = 0, rf_m = rf_p; rf_k < (most); rf_k += outputs, rf_m += outputs)    \
+        if (rf_m < (count))
 
 #define RF_HAS(s, face) (RF_SET(s, rf_g) >> (face)&1)
 #define RF_FIRST_SLOT(set) ((set) >> 8 & 0xffff)

@@ -1,5 +1,5 @@
 /* The start of every generated program. Ahead of it the host defines RF_SCALAR (float or double),
- * RF_MASK (the integer of that size), RF_LANES (of the layout) and RF_WIDTH (of `real`). */
+ * RF_DOUBLE, RF_MASK (the integer of that size), RF_LANES (of the layout) and RF_WIDTH (of `real`). */
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
@@ -59,6 +59,13 @@ typedef int mask;
 typedef RF_JOIN(RF_SCALAR, RF_WIDTH) real;
 typedef RF_JOIN(RF_MASK, RF_WIDTH) mask;
 #define ANY(condition) any((mask)(condition) != 0)
+/* PoCL's any() takes the vector apart, where the compiler's own needs one instruction. */
+#ifdef __has_builtin
+#if __has_builtin(__builtin_reduce_or)
+#undef ANY
+#define ANY(condition) (__builtin_reduce_or((mask)(condition) != 0) < 0)
+#endif
+#endif
 #endif
 
 /* A matrix as parameters of a kernel. Its shape is left to run time, so programs are shared. */

@@ -8,6 +8,8 @@ enum {
     MATRIX_ROW = 15,      /* and from here on the matrix unit does, */
     ONLY_MATRIX_ROW = 30, /* by so much that rows are not worth a trial */
     HEAVY_VARS = 9,       /* in some field, of a kernel whose registers limit how many groups run */
+    KEPT_VARS = 8,
+    GATED_KEPT_VARS = 25, /* few groups run behind a gate, so each has registers to spare */
     TILE_ROWS = 16,
     /* Weights, beyond which code that is written out misses the instruction cache. */
     HEAVY_WRITTEN_OUT = 10000,
@@ -16,6 +18,7 @@ enum {
 
 typedef struct {
     size_t widest, weights; /* of all terms */
+    size_t points;          /* of the largest plain space */
     size_t run;             /* the fewest variables that the widest terms work on */
     bool heavy, has_chain;
 } survey;
@@ -35,6 +38,8 @@ static riffle_status survey_plan(const element_plan *plan, survey *s)
     }
     for (const term_sum *sum = list.sums; sum < list.sums + list.sum_count; sum++)
         s->has_chain |= term_sum_is_alone(sum) && !sum->terms->dense && sum->terms->width > 2;
+    for (const plan_space *space = plan->spaces; space < plan->spaces + plan->space_count; space++)
+        s->points = size_max(s->points, space->faces ? 1 : space->points);
     for (size_t f = 0; f < plan->field_count; f++)
         s->heavy |= plan->fields[f].vars >= HEAVY_VARS && plan->fields[f].temporary;
     return RIFFLE_OK;
@@ -53,7 +58,7 @@ static void add_matrix(approach_list *list, const survey *s, unsigned lines, boo
                     .elements = size_max(TILE_ROWS / size_max(s->run, 2), 1),
                     .items = s->heavy ? 128 : 96,
                     .deals = s->heavy,
-                    .keeps = s->heavy,
+                    .keeps = s->heavy ? KEPT_VARS : 0,
                     .stages = s->heavy,
                     .writes_out = s->weights <= (s->heavy ? HEAVY_WRITTEN_OUT : LIGHT_WRITTEN_OUT)};
     how.registers = s->heavy && !how.writes_out ? 128 : 0;
@@ -81,7 +86,7 @@ static void list_for_warps(const survey *s, const target *device, approach_list 
     /* Long rows leave no registers to keep values in. */
     add(list, (approach){.ways = lines,
                          .deals = s->heavy && long_rows,
-                         .keeps = s->heavy && !dense,
+                         .keeps = s->heavy && !dense ? KEPT_VARS : 0,
                          .stages = s->heavy && !dense});
     if (!s->heavy || dense)
         return;
@@ -89,7 +94,15 @@ static void list_for_warps(const survey *s, const target *device, approach_list 
     if (long_rows && device->matrix)
         add_matrix(list, s, lines, false);
     else if (long_rows && !lines)
-        add(list, (approach){.ways = 1U << WAY_LINES, .keeps = true, .stages = true});
+        add(list, (approach){.ways = 1U << WAY_LINES, .keeps = KEPT_VARS, .stages = true});
+}
+
+/* One open element has its whole group work, so a group takes no more than fill a warp. A trial
+ * would time a shut gate, so there are no rivals. */
+static void list_for_gate(const survey *s, const target *device, approach_list *list)
+{
+    add(list, (approach){.elements = size_max(device->warp / size_max(s->points, 1), 1),
+                         .keeps = GATED_KEPT_VARS});
 }
 
 /* Uses every feature at once, with several tiles in a group, and both forms of the unit's code. */
@@ -101,7 +114,7 @@ static void list_forced(const element_plan *plan, const target *device, way_numb
                          .elements = warps ? 3 + plan->elements % 4 : 0,
                          .insists = true,
                          .deals = warps,
-                         .keeps = warps,
+                         .keeps = warps ? KEPT_VARS : 0,
                          .stages = warps,
                          .writes_out = plan->elements % 3 == 0});
 }
@@ -114,6 +127,8 @@ riffle_status approaches_list(const element_plan *plan, const target *device, wa
     *list = (approach_list){0};
     if (forced != WAY_COUNT)
         list_forced(plan, device, forced, list);
+    else if (target_has_warps(device) && plan_is_gated(plan))
+        list_for_gate(&s, device, list);
     else if (target_has_warps(device))
         list_for_warps(&s, device, list);
     else

@@ -7,6 +7,10 @@
 riffle_status design_create(const element_plan *plan, const target *device, const approach *how,
                             design *d)
 {
+    if (target_has_warps(device)) {
+        TRY(reductions_split(plan, &d->split));
+        plan = &d->split.plan;
+    }
     d->plan = plan;
     /* Without warps the code is the same whichever faces are active, so blocks share it. */
     TRY(term_list_create(plan, !target_has_warps(device), &d->terms));
@@ -33,4 +37,5 @@ void design_free(design *d)
     schedule_free(&d->schedule);
     free(d->rules);
     term_list_free(&d->terms);
+    split_plan_free(&d->split);
 }

@@ -4,9 +4,11 @@
 #define CODEGEN_DESIGN_H
 
 #include "codegen/emit.h"
+#include "codegen/reductions.h"
 
 typedef struct {
-    const element_plan *plan;
+    const element_plan *plan; /* as given, or that of `split` */
+    split_plan split;
     term_list terms;
     stride_rule *rules;
     schedule schedule;

@@ -168,12 +168,13 @@ static void emit_libraries(const emitter *e)
 /* A work-group that takes turns passes over shut groups without meeting their barriers. */
 static void emit_gates(const emitter *e)
 {
-    bool skips = e->group->most_running && plan_is_gated(e->plan);
-    text_add(e->out, "bool rf_open = true;\n%s", skips ? "RF_FIND_OPEN {\n" : "");
+    text_add(e->out, "#define RF_GATES(group, open)");
     for (size_t f = 0; f < e->plan->field_count; f++)
         if (e->plan->fields[f].flags & RIFFLE_FIELD_GATE)
-            text_add(e->out, "RF_GATE(rf_field_%zu)\n", f);
-    text_add(e->out, "%s", skips ? "RF_PASS_IF_SHUT\n}\n" : "");
+            text_add(e->out, " RF_GATE(rf_field_%zu, group, open)", f);
+    bool skips = e->group->most_running && plan_is_gated(e->plan);
+    text_add(e->out, "\nbool rf_open = true;\n%s\n",
+             skips ? "RF_FIND_OPEN" : "RF_GATES(rf_group, rf_open)");
 }
 
 static void emit_constants(const emitter *e)

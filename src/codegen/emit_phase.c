@@ -107,13 +107,14 @@ static bool is_early(const emitter *e, const phase *wanted)
     return early;
 }
 
-/* A phase that is not early can still wait for device memory while its products are made. */
+/* A phase that is not early can still wait for device memory while its products are made. Later
+ * phases may share what it reads, so it must be sure to run. */
 static bool loads_ahead(const emitter *e, const phase *p)
 {
     bool products = false;
     for (size_t f = 0; f < e->plan->field_count; f++)
         products |= (p->roles[f] & ROLE_PRODUCT) != 0;
-    return is_early(e, p) || (products && target_has_warps(e->target));
+    return is_early(e, p) || (products && !p->loop && target_has_warps(e->target));
 }
 
 /* Whether a phase loads a field ahead, and no other on its space has done so already. */
@@ -255,7 +256,7 @@ static riffle_status emit_products(const emitter *e, const phase *p, bool *any)
     return RIFFLE_OK;
 }
 
-static void emit_loop(const emitter *e, const phase *p)
+static void emit_points(const emitter *e, const phase *p)
 {
     bool face_by_face = !target_has_warps(e->target) && e->plan->spaces[p->space].faces;
     if (face_by_face) {
@@ -304,8 +305,16 @@ static riffle_status emit_phase(const emitter *e, const phase *p)
         return RIFFLE_OK;
     if (products)
         text_add(e->out, "RF_SYNC\n");
-    emit_loop(e, p);
+    emit_points(e, p);
     return RIFFLE_OK;
+}
+
+static void emit_loop_start(const emitter *e, const plan_loop *loop)
+{
+    text_add(
+        e->out,
+        "RF_ROLLED for (uint rf_turn = 0; rf_turn < %zu; rf_turn++) {\nRF_END_UNLESS(%zu, %zu)\n",
+        loop->turns, loop->condition, e->plan->fields[loop->condition].space);
 }
 
 riffle_status emit_phases(const emitter *e)
@@ -323,10 +332,14 @@ riffle_status emit_phases(const emitter *e)
                 emit_fetches(e, later);
         fetches &= !p->stage_count;
 
+        if (phase_starts_loop(e->schedule, p))
+            emit_loop_start(e, p->loop);
         TRY(emit_phase(e, p));
         bool both_load = p + 1 < end && !p->stage_count && !p[1].stage_count;
         if ((e->group->most_running || p + 1 < end) && !both_load)
             text_add(e->out, "RF_SYNC\n");
+        if (p->loop && p == phase_at_loop_end(e->schedule, p))
+            text_add(e->out, "%s}\n", p + 1 < end ? "" : "RF_SYNC\n");
     }
     return RIFFLE_OK;
 }

@@ -34,6 +34,7 @@ static void emit_operator(const emitter *e, size_t stage)
             ways[w]->emit_at_point(e, sum, stage);
 }
 
+/* Each point of the output takes every so many of the input's; see reductions.h. */
 static void emit_reduction(const emitter *e, const plan_stage *stage)
 {
     bool sum = stage->kind == RIFFLE_STAGE_SUM, min = stage->kind == RIFFLE_STAGE_MIN;
@@ -42,7 +43,7 @@ static void emit_reduction(const emitter *e, const plan_stage *stage)
     text *t = e->out;
 
     emit_fill(e, stage->out, identity);
-    if (!sum && !e->plan->spaces[s].faces) {
+    if (!sum && !e->plan->spaces[s].faces && !target_has_warps(e->target)) {
         emit_each_variable(e, stage->out);
         text_add(t, "RF_EXTREME(%s, %zu, %zu, ", min ? "fmin" : "fmax", stage->in, s);
         emit_variable(e, stage->out, "rf_v");
@@ -52,16 +53,16 @@ static void emit_reduction(const emitter *e, const plan_stage *stage)
     if (e->plan->spaces[s].faces)
         text_add(t,
                  "for (int rf_f = 0; rf_f < RF_FACES_%1$zu; rf_f++) if (RF_HAS(%1$zu, rf_f))\n"
-                 "for (int rf_m = 0; rf_m < RF_COUNT_%1$zu(rf_f); rf_m++) RF_FOR(rf_v, %2$zu) {\n"
+                 "RF_EACH_REDUCED(RF_COUNT_%1$zu(rf_f), RF_PITCH_%1$zu, RF_ROWS_%5$zu) "
+                 "RF_FOR(rf_v, %2$zu) {\n"
                  "const real rf_x = RF_IF_ACTIVE(%1$zu, rf_f, "
                  "RF_HOME(%3$zu, RF_SLOT(%1$zu, rf_f) * RF_PITCH_%1$zu + rf_m, rf_v), %4$s);\n",
-                 s, e->plan->fields[stage->in].vars, stage->in, identity);
+                 s, e->plan->fields[stage->in].vars, stage->in, identity, stage->space);
     else
-        text_add(
-            t,
-            "RF_UNROLL_4 for (uint rf_m = 0; rf_m < RF_ROWS_%1$zu; rf_m++) RF_FOR(rf_v, %2$zu) "
-            "{\nconst real rf_x = RF_HOME(%3$zu, rf_g * RF_PITCH_%1$zu + rf_m, rf_v);\n",
-            s, e->plan->fields[stage->in].vars, stage->in);
+        text_add(t,
+                 "RF_EACH_REDUCED(RF_ROWS_%1$zu, RF_ROWS_%1$zu, RF_ROWS_%4$zu) RF_FOR(rf_v, %2$zu) "
+                 "{\nconst real rf_x = RF_HOME(%3$zu, rf_g * RF_PITCH_%1$zu + rf_m, rf_v);\n",
+                 s, e->plan->fields[stage->in].vars, stage->in, stage->space);
     emit_variable(e, stage->out, "rf_v");
     text_add(t, " = %s(", sum ? "" : min ? "fmin" : "fmax");
     emit_variable(e, stage->out, "rf_v");

@@ -1,13 +1,11 @@
 /* Where a group's fields lie between phases. Those that are never alive together share memory. */
 #include "codegen/group.h"
 
-enum { MAX_KEPT_VARS = 8 };
-
 bool group_keeps(const group_shape *group, const phase *p, size_t field, unsigned role)
 {
     return p->roles[field] & (role == ROLE_TO_CHIP ? ROLE_OWN_OUT : ROLE_OWN_IN) &&
            group->spaces[p->space].keeps &&
-           group->schedule->plan->fields[field].vars <= MAX_KEPT_VARS;
+           group->schedule->plan->fields[field].vars <= group->approach->keeps;
 }
 
 size_t group_place(const group_shape *group, size_t field, size_t member, size_t point,
@@ -21,7 +19,7 @@ size_t group_place(const group_shape *group, size_t field, size_t member, size_t
 
 static bool phase_needs_home(const group_shape *group, const phase *p, size_t f)
 {
-    return p->roles[f] & (ROLE_OPERAND | ROLE_PRODUCT) ||
+    return p->roles[f] & (ROLE_OPERAND | ROLE_PRODUCT) || (p->loop && p->loop->condition == f) ||
            (p->roles[f] & ROLE_FROM_CHIP && !group_keeps(group, p, f, ROLE_FROM_CHIP)) ||
            (p->roles[f] & ROLE_TO_CHIP && !group_keeps(group, p, f, ROLE_TO_CHIP));
 }
@@ -36,7 +34,10 @@ static void find_lifetimes(group_shape *group)
             if (!phase_needs_home(group, &s->phases[p], f))
                 continue;
             home->first_phase = home->stored ? home->first_phase : p;
-            home->last_phase = p;
+            /* What comes from outside a loop is needed again in its next turn. */
+            const phase *now = &s->phases[p];
+            bool again = now->loop && now->loop != s->phases[home->first_phase].loop;
+            home->last_phase = again ? (size_t)(phase_at_loop_end(s, now) - s->phases) : p;
             home->stored = true;
         }
     }

@@ -15,6 +15,7 @@ opencl_la_SOURCES += \
 	src/codegen/homes.c \
 	src/codegen/lines.c src/codegen/lines.h \
 	src/codegen/plan.h \
+	src/codegen/reductions.c src/codegen/reductions.h \
 	src/codegen/schedule.c src/codegen/schedule.h \
 	src/codegen/short_loops.c src/codegen/short_loops.h \
 	src/codegen/source.c src/codegen/source.h \

@@ -6,6 +6,7 @@
  * - Every matrix holds reals and has the shape that its field, space and flags call for.
  * - A temporary is written before it is read. Flagged fields appear only in bodies.
  * - A body's fields lie on its space, or on a one-point space, and then are only read.
+ * - A loop's stages are neighbours, and write only temporaries.
  * - An operator's input and output are different fields, and every link lies within its buffer.
  */
 #ifndef CODEGEN_PLAN_H
@@ -54,6 +55,10 @@ typedef struct {
 #define PLAN_NONE SIZE_MAX
 
 typedef struct {
+    size_t turns, condition;
+} plan_loop;
+
+typedef struct {
     riffle_stage_kind kind;
     size_t space;     /* of the outputs; for a scatter, of the input */
     size_t in, out;   /* fields, or PLAN_NONE; a body has only `uses` */
@@ -65,6 +70,7 @@ typedef struct {
      * values[column*rows + row]. */
     size_t m, n, rows, columns;
     const double *values;
+    const plan_loop *loop; /* or NULL */
 } plan_stage;
 
 typedef struct {
@@ -75,6 +81,7 @@ typedef struct {
     plan_field *fields;
     plan_stage *stages;
     plan_scalar *scalars;
+    plan_loop *loops;
     riffle_code code;
     bool lanewise;
     bool whole_lanes; /* every matrix may be read and written in whole, aligned vectors */
@@ -87,6 +94,13 @@ typedef struct {
 static inline bool plan_is_one_point(const element_plan *plan, size_t space)
 {
     return plan->spaces[space].points == 1 && !plan->spaces[space].faces;
+}
+
+/* Whether a loop starts or ends just before a stage, which may be one past the last. */
+static inline bool plan_crosses_loop(const element_plan *plan, size_t stage)
+{
+    return (stage ? plan->stages[stage - 1].loop : NULL) !=
+           (stage < plan->stage_count ? plan->stages[stage].loop : NULL);
 }
 
 static inline bool plan_is_gated(const element_plan *plan)

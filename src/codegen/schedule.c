@@ -62,7 +62,7 @@ static void add_loading_phases(schedule *s, bool stages)
 /* A stage can join a phase unless one point would need what another is still making. */
 static bool can_join(const schedule *s, const phase *last, const plan_stage *stage)
 {
-    if (!last || !last->stage_count || last->space != stage->space)
+    if (!last || !last->stage_count || last->space != stage->space || last->loop != stage->loop)
         return false;
     if (stage_reads_operand(stage) && last->roles[stage->in] & ROLE_WRITES)
         return false;
@@ -125,6 +125,37 @@ static void find_own_value(schedule *s, phase *source, size_t field)
             p->roles[field] |= ROLE_OWN_IN;
 }
 
+bool phase_starts_loop(const schedule *s, const phase *p)
+{
+    return p->loop && (p == s->phases || p[-1].loop != p->loop);
+}
+
+const phase *phase_at_loop_end(const schedule *s, const phase *p)
+{
+    while (p + 1 < s->phases + s->phase_count && p[1].loop == p->loop)
+        p++;
+    return p;
+}
+
+/* A loop's condition, and whatever it changes, can come from before it or from its last turn. Both
+ * must then leave the value in one place, which is on chip. Returns whether any loop needs that. */
+static bool carry_round_loops(schedule *s, size_t field)
+{
+    bool carried = false;
+    for (const phase *p = s->phases; p < s->phases + s->phase_count; p++) {
+        if (!phase_starts_loop(s, p))
+            continue;
+        phase *before = last_source(s, field, (size_t)(p - s->phases));
+        phase *last = last_source(s, field, (size_t)(phase_at_loop_end(s, p) - s->phases) + 1);
+        if (before && (last != before || p->loop->condition == field)) {
+            before->roles[field] |= ROLE_TO_CHIP;
+            last->roles[field] |= ROLE_TO_CHIP;
+            carried = true;
+        }
+    }
+    return carried;
+}
+
 riffle_status schedule_create(const element_plan *plan, const term_list *terms, bool stages,
                               schedule *s)
 {
@@ -142,6 +173,7 @@ riffle_status schedule_create(const element_plan *plan, const term_list *terms, 
         bool product = sum && sum->ahead && sum->first_stage == i;
         if (product ? !product_can_join(s, last, sum) : !can_join(s, last, stage))
             last = add_phase(s, stage->space, i);
+        last->loop = stage->loop;
         if (product)
             last->roles[sum->out] |= ROLE_PRODUCT;
         last->stage_count++;
@@ -152,10 +184,12 @@ riffle_status schedule_create(const element_plan *plan, const term_list *terms, 
     for (size_t f = 0; f < plan->field_count; f++)
         if (plan->fields[f].written && !plan->fields[f].temporary)
             last_source(s, f, s->phase_count)->roles[f] |= ROLE_TO_MATRIX;
-    for (phase *p = s->phases; p < s->phases + s->phase_count; p++)
-        for (size_t f = 0; f < plan->field_count; f++)
+    for (size_t f = 0; f < plan->field_count; f++) {
+        bool carried = carry_round_loops(s, f);
+        for (phase *p = s->phases; !carried && p < s->phases + s->phase_count; p++)
             if (p->roles[f] & ROLE_TO_CHIP)
                 find_own_value(s, p, f);
+    }
     return RIFFLE_OK;
 }
 

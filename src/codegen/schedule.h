@@ -23,7 +23,8 @@ enum {
 typedef struct {
     size_t space;
     size_t first_stage, stage_count;
-    uint16_t *roles; /* by field */
+    const plan_loop *loop; /* of its stages, or NULL */
+    uint16_t *roles;       /* by field */
 } phase;
 
 typedef struct {
@@ -39,5 +40,9 @@ typedef struct {
 riffle_status schedule_create(const element_plan *plan, const term_list *terms, bool stages,
                               schedule *out);
 void schedule_free(schedule *s);
+
+/* Whether a phase is the first of a loop; and the last phase of the loop that it is in. */
+bool phase_starts_loop(const schedule *s, const phase *p);
+const phase *phase_at_loop_end(const schedule *s, const phase *p);
 
 #endif

@@ -31,7 +31,9 @@ void source_start(text *t, const target *device, size_t width)
     text_add(t, "#define RF_SCALAR %s\n#define RF_MASK %s\n", wide ? "double" : "float",
              wide ? "long" : "int");
     text_add(t, "#define RF_LANES %zu\n#define RF_WIDTH %zu\n", device->lanes, width);
+    text_add(t, "#define RF_DOUBLE %d\n", wide);
     source_add_library(t, "preamble.cl");
+    source_add_library(t, "power.cl");
 }
 
 static void line_mark(text *t, const riffle_source *source, long lines_in)

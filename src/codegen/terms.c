@@ -85,7 +85,8 @@ riffle_status term_list_create(const element_plan *plan, bool all_faces, term_li
             sum = NULL;
             continue;
         }
-        if (!sum || stage->kind == RIFFLE_STAGE_APPLY || stage->out != sum->out) {
+        if (!sum || stage->kind == RIFFLE_STAGE_APPLY || stage->out != sum->out ||
+            plan_crosses_loop(plan, i)) {
             sum = &list->sums[list->sum_count++];
             *sum = (term_sum){.first_stage = i, .out = stage->out};
         }

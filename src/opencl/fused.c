@@ -51,7 +51,7 @@ static cache_key choice_key(const riffle_context *context, const element_plan *p
     for (const plan_field *f = plan->fields; f < plan->fields + plan->field_count; f++)
         key = KEY_MIX(key_mix_text(key, f->name), f->space, f->vars, f->flags, f->temporary);
     for (const plan_stage *s = plan->stages; s < plan->stages + plan->stage_count; s++) {
-        key = KEY_MIX(key_mix_text(key, s->body.text), s->kind, s->in, s->out);
+        key = KEY_MIX(key_mix_text(key, s->body.text), s->kind, s->in, s->out, s->loop != NULL);
         if (s->values)
             key = cache_key_mix(key, s->values, s->rows * s->columns * sizeof *s->values);
     }

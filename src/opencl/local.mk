@@ -35,7 +35,7 @@ opencl_la_SOURCES = \
 	src/opencl/overlap.c src/opencl/overlap.h \
 	src/opencl/parameters.c src/opencl/parameters.h \
 	src/opencl/plan.c src/opencl/plan.h \
-	src/opencl/plan_stage.c \
+	src/opencl/plan_loop.c src/opencl/plan_stage.c \
 	src/opencl/plugin.c \
 	src/opencl/pointwise.c src/opencl/pointwise.h \
 	src/opencl/product_clblast.c \
@@ -61,6 +61,7 @@ BACKEND_KERNELS = \
 	kernels/backend/gemm.cl \
 	kernels/backend/grid.cl \
 	kernels/backend/linear.cl \
+	kernels/backend/power.cl \
 	kernels/backend/preamble.cl \
 	kernels/backend/product.cl \
 	kernels/backend/stages.cl

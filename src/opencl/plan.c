@@ -1,4 +1,4 @@
-/* An element kernel's spaces, fields and scalars. plan_stage.c does its stages. */
+/* An element kernel's spaces, fields and scalars. plan_stage.c and plan_loop.c do the rest. */
 #include "opencl/plan.h"
 
 #include "opencl/source.h"
@@ -224,6 +224,7 @@ static riffle_status plan_fill(riffle_context *context, const riffle_element_des
             d->stages[i].kind == RIFFLE_STAGE_BODY &&
             source_mentions(d->stages[i].body.text, &d->code, SOURCE_ELEMENT_INDEX);
     }
+    TRY(plan_add_loops(context, plan, d->loop_count, d->loops));
 
     for (size_t i = 0; i < d->field_count; i++)
         for (size_t j = 0; j < d->field_count; j++)
@@ -265,6 +266,7 @@ void plan_free(element_plan *plan)
     for (size_t i = 0; plan->spaces && i < plan->space_count; i++)
         free(plan->spaces[i].faces);
     free(plan->stages);
+    free(plan->loops);
     free(plan->scalars);
     free(plan->fields);
     free(plan->spaces);

@@ -10,8 +10,10 @@
 riffle_status plan_create(riffle_context *context, const riffle_element_desc *desc,
                           element_plan *plan);
 void plan_free(element_plan *plan);
-/* Part of plan_create(). */
+/* Parts of plan_create(). */
 riffle_status plan_add_stage(riffle_context *context, element_plan *plan,
                              const riffle_stage *given);
+riffle_status plan_add_loops(riffle_context *context, element_plan *plan, size_t count,
+                             const riffle_loop *loops);
 
 #endif

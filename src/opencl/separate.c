@@ -11,7 +11,7 @@
 typedef struct {
     riffle_context *context;
     const element_plan *plan;
-    riffle_kernel *sequence;
+    riffle_kernel *sequence;  /* that the stage in hand joins */
     riffle_matrix **matrices; /* of the fields; a temporary has one only while it is needed */
     char label[128];          /* of the stage in hand */
 } builder;
@@ -243,16 +243,37 @@ static void fields_close(builder *b, size_t next_stage)
         }
 }
 
-static riffle_status stages_add(builder *b)
+/* Adds the stages from *next on that are in one loop, or in none. */
+static riffle_status run_add(builder *b, size_t *next)
 {
     static const char *const kinds[] = {"body",    "apply", "apply", "gather",
                                         "scatter", "sum",   "min",   "max"};
-    for (size_t s = 0; s < b->plan->stage_count; s++) {
-        const plan_stage *stage = &b->plan->stages[s];
-        snprintf(b->label, sizeof b->label, "%.80s: %s %zu", b->plan->name, kinds[stage->kind], s);
+    size_t first = *next;
+    do {
+        const plan_stage *stage = &b->plan->stages[*next];
+        snprintf(b->label, sizeof b->label, "%.80s: %s %zu", b->plan->name, kinds[stage->kind],
+                 *next);
         TRY(fields_open(b, stage));
         TRY(stage_add(b, stage));
-        fields_close(b, s + 1);
+        ++*next;
+        fields_close(b, stage->loop ? first : *next);
+    } while (*next < b->plan->stage_count && !plan_crosses_loop(b->plan, *next));
+    fields_close(b, *next);
+    return RIFFLE_OK;
+}
+
+/* Nothing here can wait for a condition, so loops take all their turns. */
+static riffle_status stages_add(builder *b, riffle_kernel *whole)
+{
+    for (size_t next = 0; next < b->plan->stage_count;) {
+        const plan_loop *loop = b->plan->stages[next].loop;
+        AUTO_DROP riffle_kernel *turn = NULL;
+        if (loop)
+            TRY(ordered_create(b->context, 0, NULL, &turn));
+        b->sequence = loop ? turn : whole;
+        TRY(run_add(b, &next));
+        for (size_t i = 0; loop && i < loop->turns; i++)
+            TRY(meta_add(whole, turn));
     }
     return RIFFLE_OK;
 }
@@ -268,8 +289,8 @@ riffle_status separate_element_create(riffle_context *context, const element_pla
         TRY(meta_declare_scalar(sequence, plan->scalars[i].name));
     TRY(memory_allocate(context, plan->field_count, sizeof *matrices, &matrices));
 
-    builder b = {.context = context, .plan = plan, .sequence = sequence, .matrices = matrices};
-    riffle_status status = stages_add(&b);
+    builder b = {.context = context, .plan = plan, .matrices = matrices};
+    riffle_status status = stages_add(&b, sequence);
     fields_close(&b, plan->stage_count);
     TRY(status);
 

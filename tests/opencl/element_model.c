@@ -16,7 +16,8 @@ model *model_new(rig *r, size_t elements, bool lanewise)
                                     .fields = m->fields,
                                     .stages = m->stages,
                                     .scalars = &m->scalar,
-                                    .lanewise = lanewise};
+                                    .lanewise = lanewise,
+                                    .loops = m->loops};
     return m;
 }
 
@@ -186,6 +187,12 @@ void model_add(model *m, riffle_stage_kind stage, const char *in, const char *ou
     stage_append(m, (riffle_stage){.kind = stage, .in = in, .out = out}, buffer);
 }
 
+void model_add_loop(model *m, size_t stages, const char *condition, size_t turns)
+{
+    m->loops[m->desc.loop_count++] =
+        (riffle_loop){m->desc.stage_count - stages, stages, turns, condition};
+}
+
 typedef struct {
     size_t face, point;
     riffle_link link;
@@ -308,6 +315,22 @@ static void stage_run(const model *m, size_t s, size_t e)
     }
 }
 
+static void element_run(const model *m, size_t e)
+{
+    size_t next = 0;
+    for (const riffle_loop *loop = m->loops; loop < m->loops + m->desc.loop_count; loop++) {
+        while (next < loop->first_stage)
+            stage_run(m, next++, e);
+        next += loop->stage_count;
+        const double *condition = entry(m, field_find(m, loop->condition), 0, 0, e);
+        for (size_t turn = 0; turn < loop->turns && *condition != 0; turn++)
+            for (size_t s = loop->first_stage; s < next; s++)
+                stage_run(m, s, e);
+    }
+    while (next < m->desc.stage_count)
+        stage_run(m, next++, e);
+}
+
 riffle_kernel *model_check(model *m)
 {
     rig *r = m->r;
@@ -319,9 +342,8 @@ riffle_kernel *model_check(model *m)
         if (run)
             assert_ok(r, r->api->kernel_bind(kernel, "s", m->scalar.value = -0.25));
         rig_run(r, kernel);
-        for (size_t s = 0; s < m->desc.stage_count; s++)
-            for (size_t e = 0; e < m->desc.elements; e++)
-                stage_run(m, s, e);
+        for (size_t e = 0; e < m->desc.elements; e++)
+            element_run(m, e);
     }
 
     for (size_t i = 0; i < MODEL_MAX; i++) {

@@ -27,6 +27,7 @@ typedef struct {
     riffle_stage stages[MODEL_MAX];
     model_data stage_data[MODEL_MAX];
     model_body *bodies[MODEL_MAX];
+    riffle_loop loops[MODEL_MAX];
 } model;
 
 typedef enum { OPERATOR_DENSE, OPERATOR_SPARSE, OPERATOR_LINES } operator_kind;
@@ -50,6 +51,9 @@ void model_add_values(model *m, riffle_stage_kind stage, const char *in, const c
                       size_t rows, size_t columns, double *values);
 /* A gather, a scatter or a reduction. */
 void model_add(model *m, riffle_stage_kind stage, const char *in, const char *out);
+
+/* Makes a loop of the last `stages` stages. The account takes only the turns that are needed. */
+void model_add_loop(model *m, size_t stages, const char *condition, size_t turns);
 
 /* Runs the kernel twice, the second time with a new scalar, and compares every matrix. */
 riffle_kernel *model_check(model *m);

@@ -208,6 +208,125 @@ static void long_dense_operators_match(void **state)
     }
 }
 
+static void long_reductions_match(void **state)
+{
+    model *m = model_new(*state, 11, true);
+    size_t one = model_space(m, 1);
+    stored(m, "u", model_space(m, 45), 2);
+    stored(m, "trace", model_faces(m, 3, (size_t[]){7, 2, 13}, true), 2);
+    static const char *const results[] = {"a", "b", "c", "d"};
+    for (int i = 0; i < 4; i++) {
+        stored(m, results[i], one, 2);
+        model_add(m, RIFFLE_STAGE_SUM + i % 3, i % 2 ? "trace" : "u", results[i]);
+    }
+    model_check(m);
+}
+
+enum { START, WANTED, X, STEP, LEFT, CHANGE, MOST };
+
+static void start_body(model_point f, double s)
+{
+    f[X][0] = s * f[START][0];
+    f[STEP][0] = f[START][0] / 4;
+}
+
+static void count_body(model_point f, double s)
+{
+    (void)s;
+    f[LEFT][0] = fmax(floor(7 * f[WANTED][0]), 0);
+}
+
+static void advance_body(model_point f, double s)
+{
+    if (f[LEFT][0] > 0)
+        f[X][0] = s * f[X][0] + f[STEP][0] * (f[CHANGE][0] - f[MOST][0]) / 4;
+}
+
+static void count_down_body(model_point f, double s)
+{
+    (void)s;
+    f[LEFT][0] = fmax(f[LEFT][0] - 1, 0);
+}
+
+static void end_body(model_point f, double s)
+{
+    (void)s;
+    f[START][0] = f[X][0];
+}
+
+/* Elements want from none to six turns. The first loop has four, and the second gives one more. */
+static model *loops_new(rig *r, size_t elements, size_t points, bool lanewise)
+{
+    static const char advance[] =
+        "x[0] = left[0] > 0 ? s * x[0] + step[0] * (change[0] - most[0]) / 4 : x[0];";
+    model *m = model_new(r, elements, lanewise);
+    size_t volume = model_space(m, points), one = model_space(m, 1);
+    stored(m, "start", volume, 1);
+    stored(m, "wanted", one, 1);
+    temporary(m, "x", volume, 1);
+    temporary(m, "step", volume, 1);
+    temporary(m, "left", one, 1);
+    temporary(m, "change", volume, 1);
+    temporary(m, "most", one, 1);
+
+    model_add_body(m, "wanted", "left", "left[0] = fmax(floor(7 * wanted[0]), 0);", count_body);
+    model_add_body(m, "start", "x, step", "x[0] = s * start[0]; step[0] = start[0] / 4;",
+                   start_body);
+    for (int second = 0; second < 2; second++) {
+        model_add_operator(m, RIFFLE_STAGE_APPLY, "x", "change", 1, 1, OPERATOR_DENSE);
+        model_add(m, RIFFLE_STAGE_MAX, "change", "most");
+        model_add_body(m, "x, step, change, most, left", "x", advance, advance_body);
+        if (!second)
+            model_add_body(m, "left", "left", "left[0] = fmax(left[0] - 1, 0);", count_down_body);
+        model_add_loop(m, second ? 3 : 4, "left", second ? 1 : 4);
+    }
+    model_add_body(m, "x", "start", "start[0] = x[0];", end_body);
+    return m;
+}
+
+static void loops_take_the_turns_that_each_element_needs(void **state)
+{
+    model_check(loops_new(*state, 7, 3, false));
+    model_check(loops_new(*state, 67, 23, true));
+}
+
+static void powers_are_as_good_as_exp_and_log(void **state)
+{
+    static const double special[][2] = {{0, 2},   {0, -2},  {0, 0},        {-1, 2},
+                                        {NAN, 1}, {2, NAN}, {INFINITY, 1}, {INFINITY, -1},
+                                        {1, 1e9}, {9, 1e9}, {9, -1e9}};
+    enum { COUNT = 2000, SPECIAL = sizeof special / sizeof *special };
+    rig *r = *state;
+    double(*given)[2] = (void *)rig_random(r, 2 * COUNT);
+    for (int i = 0; i < COUNT; i++) {
+        int range = r->precision == RIFFLE_DOUBLE ? 300 : 30;
+        given[i][0] = ldexp(1.5 + given[i][0] / 2, i % 2 ? -1 + i % 3 : i % (2 * range) - range);
+        given[i][1] *= 3;
+    }
+    memcpy(given, special, sizeof special);
+
+    riffle_field fields[] = {{"x", .matrix = rig_matrix(r, 1, 2, COUNT, *given)},
+                             {"y", .matrix = rig_matrix(r, 1, 1, COUNT, NULL)}};
+    riffle_stage stage = {RIFFLE_STAGE_BODY, "x", "y",
+                          .body = RIFFLE_SOURCE("y[0] = rf_power(x[0], x[1]);")};
+    riffle_element_desc desc = {
+        sizeof desc, "power", COUNT,        1, 2, 1, 0, &(riffle_space){.points = 1},
+        fields,      &stage,  .lanewise = 1};
+    riffle_kernel *kernel;
+    assert_ok(r, r->api->element_create(r->context, &desc, &kernel));
+    rig_run(r, rig_own_kernel(r, kernel));
+
+    const double *got = rig_download(r, fields[1].matrix);
+    for (int i = 0; i < COUNT; i++) {
+        double t = given[i][1] * log(given[i][0]);
+        if (i < SPECIAL)
+            assert_true(isnan(t) ? isnan(got[i]) : got[i] == exp(t));
+        else
+            assert_true(fabs(got[i] / pow(given[i][0], given[i][1]) - 1) <
+                        (3 + 3 * fabs(t)) * r->epsilon);
+    }
+}
+
 /* Adds 1 to zeros, on as many elements as a fused kernel does not skip. */
 static double *gated_run(rig *r, size_t elements, const double *gate, bool *fused)
 {
@@ -394,6 +513,23 @@ static void senseless_descriptions_are_refused(void **state)
     assert_broken(m->desc.elements = 4, "have 3 elements");
 }
 
+static void senseless_loops_are_refused(void **state)
+{
+    rig *r = *state;
+    riffle_kernel *kernel;
+    model *m = loops_new(r, 3, 3, false);
+    assert_broken(m->desc.loops = NULL, "counted but NULL");
+    assert_broken(m->loops[1].first_stage--, "loop 1: it needs stages of its own");
+    assert_broken(m->loops[1].stage_count = SIZE_MAX, "stages of its own");
+    assert_broken(m->loops[0].turns = 0, "turns");
+    assert_broken(m->loops[0].condition = NULL, "its condition");
+    assert_broken(m->loops[0].condition = "x", "its condition");
+    assert_broken(m->loops[0].condition = "wanted", "its condition");
+    assert_broken(m->loops[0].condition = "most", "'most' is read before");
+    assert_broken(m->loops[1].stage_count++, "'start', which is not a temporary");
+    assert_broken(m->stages[9].in = "change", "'change' is read before");
+}
+
 static void senseless_faces_are_refused(void **state)
 {
     rig *r = *state;
@@ -420,9 +556,13 @@ int main(int argc, char **argv)
         cmocka_unit_test(fields_may_share_a_matrix),
         cmocka_unit_test(random_chains_of_operators_match),
         cmocka_unit_test(long_dense_operators_match),
+        cmocka_unit_test(long_reductions_match),
+        cmocka_unit_test(loops_take_the_turns_that_each_element_needs),
+        cmocka_unit_test(powers_are_as_good_as_exp_and_log),
         cmocka_unit_test(a_gate_skips_only_shut_elements),
         cmocka_unit_test(a_gate_cannot_be_written),
         cmocka_unit_test(senseless_descriptions_are_refused),
+        cmocka_unit_test(senseless_loops_are_refused),
         cmocka_unit_test(senseless_faces_are_refused),
     };
     const struct CMUnitTest once[] = {cmocka_unit_test(kernels_in_order_share_their_temporaries)};

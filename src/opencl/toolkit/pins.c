@@ -74,7 +74,7 @@ ENDS_WITH(grid, dimensions);
 ENDS_WITH(pointwise_desc, grid);
 ENDS_WITH(product_desc, beta);
 ENDS_WITH(faces_desc, permutations);
-ENDS_WITH(element_desc, scalar_types);
+ENDS_WITH(element_desc, loops);
 ENDS_WITH(kernel_info, bytes);
 ENDS_WITH(elementwise_desc, code);
 ENDS_WITH(graph_desc, nodes);
