@@ -5,7 +5,7 @@ struct recipe {
     const char *name, *prelude;
     size_t elements;
     GStringChunk *strings;
-    GArray *spaces, *fields, *stages, *scalars;
+    GArray *spaces, *fields, *stages, *scalars, *loops;
 };
 
 static const char *intern(recipe *r, const char *text)
@@ -28,7 +28,8 @@ recipe *recipe_new(engine *e, const char *name, size_t elements, const char *pre
                   .spaces = g_array_new(false, false, sizeof(riffle_space)),
                   .fields = g_array_new(false, false, sizeof(riffle_field)),
                   .stages = g_array_new(false, false, sizeof(riffle_stage)),
-                  .scalars = g_array_new(false, false, sizeof(riffle_scalar))};
+                  .scalars = g_array_new(false, false, sizeof(riffle_scalar)),
+                  .loops = g_array_new(false, false, sizeof(riffle_loop))};
     r->name = intern(r, name);
     r->prelude = intern(r, prelude);
     recipe_points(r, 1);
@@ -82,6 +83,18 @@ void recipe_body(recipe *r, const char *out, const char *in, const char *format,
         (riffle_source){intern(r, body), "body", 1};
 }
 
+void recipe_loop(recipe *r, const char *condition, size_t turns)
+{
+    riffle_loop loop = {r->stages->len, 0, turns, intern(r, condition)};
+    g_array_append_val(r->loops, loop);
+}
+
+void recipe_end_loop(recipe *r)
+{
+    riffle_loop *loop = &g_array_index(r->loops, riffle_loop, r->loops->len - 1);
+    loop->stage_count = r->stages->len - loop->first_stage;
+}
+
 riffle_kernel *recipe_build(recipe *r)
 {
     riffle_element_desc desc = {.size = sizeof desc,
@@ -96,7 +109,9 @@ riffle_kernel *recipe_build(recipe *r)
                                 .stages = (riffle_stage *)r->stages->data,
                                 .scalars = (riffle_scalar *)r->scalars->data,
                                 .code = engine_code(r->engine, r->prelude),
-                                .lanewise = true};
+                                .lanewise = true,
+                                .loop_count = r->loops->len,
+                                .loops = r->loops->len ? (riffle_loop *)r->loops->data : NULL};
     engine *e = r->engine;
     riffle_kernel *kernel = NULL;
     (void)ENGINE_CALL(e, e->api->element_create(e->context, &desc, &kernel));
@@ -105,6 +120,7 @@ riffle_kernel *recipe_build(recipe *r)
     g_array_unref(r->fields);
     g_array_unref(r->stages);
     g_array_unref(r->scalars);
+    g_array_unref(r->loops);
     g_string_chunk_free(r->strings);
     g_free(r);
     return engine_adopt(e, kernel);

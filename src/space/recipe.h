@@ -27,6 +27,10 @@ void recipe_body(recipe *r, const char *out, const char *in, const char *format,
 void recipe_stage(recipe *r, riffle_stage_kind kind, const char *out, riffle_matrix *matrix,
                   const char *in);
 
+/* The stages between these two form a riffle_loop. */
+void recipe_loop(recipe *r, const char *condition, size_t turns);
+void recipe_end_loop(recipe *r);
+
 /* Frees the recipe. The engine owns the kernel. */
 riffle_kernel *recipe_build(recipe *r);
 

@@ -6,16 +6,8 @@
 #include "system/code.h"
 #include "terms/terms.h"
 
-/* The variables of `entropy`. filter_job explains the last four. */
-enum {
-    ENTROPY_OWN,
-    ENTROPY_ACROSS_OWNED,
-    ENTROPY_BROKEN,
-    ENTROPY_LEAST,
-    ENTROPY_STRENGTH,
-    ENTROPY_DUE,
-    ENTROPY_VARS
-};
+/* The variables of `entropy`. filter_job explains the last two. */
+enum { ENTROPY_OWN, ENTROPY_ACROSS_OWNED, ENTROPY_BROKEN, ENTROPY_LEAST, ENTROPY_VARS };
 
 enum { CORE_BATCH = 4 };
 
@@ -166,8 +158,7 @@ static void add_after_update(const void *self, draft *d)
                 "own_entropy, across_owned, across_provided, updated",
                 "real before = fmin(own_entropy[0], fmin(across_owned[0], across_provided[0]));\n"
                 "least[0] = has_history != 0 ? before - ENTROPY_TOLERANCE : (real)-INFINITY;\n"
-                "broken[0] = updated[0] < least[0] || updated[0] == (real)-INFINITY ? (real)1 : "
-                "(real)0;\n"
+                "broken[0] = is_broken(updated[0], least[0]);\n"
                 "own_entropy[0] = updated[0];");
     add_offer(d, points);
 }
@@ -194,14 +185,13 @@ static void filter_follow(const void *data, space *s, const block *b, const fiel
                       .limits = &self->limits,
                       .prelude = prelude->str,
                       .broken = entropies(self, s, b, ENTROPY_BROKEN),
-                      .least = entropies(self, s, b, ENTROPY_LEAST),
-                      .strength = entropies(self, s, b, ENTROPY_STRENGTH),
-                      .due = entropies(self, s, b, ENTROPY_DUE)};
-    if (!self->limits.linearised)
-        filter_add_search(&job, kernels);
+                      .least = entropies(self, s, b, ENTROPY_LEAST)};
     draft d = filter_draft(&job);
     draft_publish(&d, "u");
-    add_published(self, &d);
+    add_entropy_field(self, &d, "own_entropy", ENTROPY_OWN);
+    recipe_body(d.recipe, "own_entropy", "own_entropy, lowest, broken",
+                "own_entropy[0] = broken[0] != 0 ? lowest[0] : own_entropy[0];");
+    add_offer(&d, recipe_faces(d.recipe, b->provided_bounds));
     g_ptr_array_add(kernels, draft_build(&d));
 }
 
@@ -210,7 +200,7 @@ const term_class entropy_filter_term = {
     filter_read,
     .alters_state = true,
     .bounds_faces = true,
-    /* On a GPU its kernels are long chains of stages, however few elements they filter. */
+    /* On a GPU its kernel is a long chain of stages, however few elements it filters. */
     .pays_for_each_block = true,
     .shock_remedy = "the entropy filter needs a smaller dt there",
     .start = filter_start,

@@ -17,19 +17,16 @@ typedef struct {
     const block *block;
     const field *u;
     const filter_limits *limits;
-    const char *prelude;           /* has entropy.cl */
-    riffle_matrix *broken;         /* 1 where a bound is broken, and otherwise 0 */
-    riffle_matrix *least;          /* the bound on the entropy */
-    riffle_matrix *strength, *due; /* the search's own: its result, and the next point to visit */
+    const char *prelude;   /* has entropy.cl */
+    riffle_matrix *broken; /* 1 where a bound is broken, and otherwise 0 */
+    riffle_matrix *least;  /* the bound on the entropy */
 } filter_job;
 
 /* The operator to the points at which the bounds must hold. */
 dense *filter_to_watched_points(const reference *ref);
 
-/* Adds the kernels that find the strength. */
-void filter_add_search(const filter_job *job, GPtrArray *kernels);
-
-/* Starts a kernel that filters u by that strength. It skips most elements that are not broken. */
+/* Starts a kernel that filters u, and leaves its lowest entropy in `lowest`. It skips most elements
+ * that are not broken. */
 draft filter_draft(const filter_job *job);
 
 #endif

@@ -239,14 +239,14 @@ static void uneven_cells_keep_their_means(void **state G_GNUC_UNUSED)
 
 /* In every fourth cell the density falls from each point to the next, so many lower the strength.
  */
-static void a_search_may_outlast_its_rounds(void **state G_GNUC_UNUSED)
+static void a_search_may_take_many_rounds(void **state G_GNUC_UNUSED)
 {
     trial t = {.slope = taper, .iterations = 20};
     assert_as_serial(&t,
                      "solver-time-integrator/tend=0\nsoln-ics/u=0\nsoln-ics/v=0\nsoln-ics/p=1\n"
                      "soln-ics/c=(x/(1 + 0.2*y))\n"
                      "soln-ics/rho=0.0201 + 0.001*%(c)s + 0.002*cos(pi*%(c)s) + 0.01*cos(pi*y)");
-    assert_in_range(t.most_lowerings, 9, WATCHED); /* see filter_kernels.c */
+    assert_in_range(t.most_lowerings, 9, WATCHED);
 }
 
 static void the_linearised_form_only_pulls(void **state G_GNUC_UNUSED)
@@ -288,7 +288,7 @@ int main(void)
         cmocka_unit_test(the_first_state_is_made_positive),
         cmocka_unit_test(a_step_keeps_its_entropy),
         cmocka_unit_test(uneven_cells_keep_their_means),
-        cmocka_unit_test(a_search_may_outlast_its_rounds),
+        cmocka_unit_test(a_search_may_take_many_rounds),
         cmocka_unit_test(the_linearised_form_only_pulls),
         cmocka_unit_test(the_modal_filter_damps_by_total_degree),
     };

@@ -27,4 +27,10 @@ INLINE real entropy_above_floors(const real u[VARS])
                                                                        : measures[2];
 }
 
+/* 1 or 0, given the lowest of those in an element. */
+INLINE real is_broken(real lowest, real least)
+{
+    return lowest < least || lowest == (real)-INFINITY ? (real)1 : (real)0;
+}
+
 #endif

@@ -14,35 +14,24 @@ INLINE real measure_of(const real u[VARS], int bound)
     return measures[bound];
 }
 
-/* The filter of strength f scales modes of degree k by f^(k*k). */
-INLINE void filter_factors(real f, real factors[ORDER + 1])
+/* `parts` is the state at a point, split by degree. The filter of strength f scales degree k by
+ * f^(k*k). */
+INLINE void filter_state(real parts[ORDER + 1][VARS], real f, real u[VARS])
 {
-    real ratio = f;
-    factors[0] = 1;
+    real factor = 1, ratio = f;
+    copy_state(parts[0], u);
     FOR (k, ORDER) {
-        factors[k + 1] = factors[k] * ratio;
+        factor *= ratio;
         ratio *= f * f;
+        FOR (v, VARS)
+            u[v] += factor * parts[k + 1][v];
     }
 }
 
-INLINE void damp_mode(real mode[VARS], real degree, real f)
-{
-    real factors[ORDER + 1], factor = 1;
-    filter_factors(f, factors);
-    FOR (k, ORDER + 1)
-        factor = degree == (real)k ? factors[k] : factor;
-    FOR (v, VARS)
-        mode[v] *= factor;
-}
-
-/* `parts` is the state at a point, split by degree. */
 INLINE mask breaks_when_filtered(real parts[ORDER + 1][VARS], real f, real least)
 {
-    real factors[ORDER + 1], u[VARS] = {0}, measures[3];
-    filter_factors(f, factors);
-    FOR (k, ORDER + 1)
-        FOR (v, VARS)
-            u[v] += factors[k] * parts[k][v];
+    real u[VARS], measures[3];
+    filter_state(parts, f, u);
     measure_state(u, measures);
     return measures[0] < floor_of(least, 0) || measures[1] < floor_of(least, 1) ||
            measures[2] < least;
@@ -68,9 +57,10 @@ INLINE real strength_after_visit(real parts[ORDER + 1][VARS], real least, real f
  * bits, so the strength is spread over two. */
 #define BID_SCALE 4096
 
-INLINE void make_bid(real parts[ORDER + 1][VARS], real place, real least, real f, mask is_due,
+INLINE void make_bid(real parts[ORDER + 1][VARS], real place, real least, real f, real left,
                      real bid[2])
 {
+    mask is_due = place + left >= WATCHED;
     bid[0] = bid[1] = WATCHED;
     if (ANY(is_due)) {
         real lowered = strength_after_visit(parts, least, f, is_due);
@@ -80,12 +70,12 @@ INLINE void make_bid(real parts[ORDER + 1][VARS], real place, real least, real f
     }
 }
 
-/* Sets the next point that is due, or WATCHED if the search is over. */
-INLINE void take_bid(const real bid[2], real f[1], real due[1])
+/* Sets the strength, and how many points are left to visit. */
+INLINE void take_bid(const real bid[2], real f[1], real left[1])
 {
     real place = floor(bid[0]);
     f[0] = place < WATCHED ? (bid[0] - place) + (bid[1] - place) / BID_SCALE : f[0];
-    due[0] = place < WATCHED && f[0] > 0 ? place + 1 : (real)WATCHED;
+    left[0] = place < WATCHED && f[0] > 0 ? WATCHED - 1 - place : (real)0;
 }
 
 /* How far towards the mean an element must go for its `lowest` measure to reach a bound. */
