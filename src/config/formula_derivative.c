@@ -39,6 +39,7 @@ static const struct {
     {"atan2", {"b*da/(a*a + b*b)", "-a*db/(a*a + b*b)"}},
     {"copysign", {"copysign(1, a)*copysign(1, b)*da", "0"}},
     {"pow", {"b*pow(a, b - 1)*da", "pow(a, b)*log(a)*db"}},
+    {"powr", {"b*powr(a, b - 1)*da", "powr(a, b)*log(a)*db"}},
     {"hypot", {"a*da/hypot(a, b)", "b*db/hypot(a, b)"}},
     {"min", {"(0.5 - copysign(0.5, a - b))*da", "(0.5 + copysign(0.5, a - b))*db"}},
     {"max", {"(0.5 + copysign(0.5, a - b))*da", "(0.5 - copysign(0.5, a - b))*db"}},

@@ -29,6 +29,11 @@ static double divide(double a, double b)
     return a / b;
 }
 
+static double positive_power(double base, double exponent)
+{
+    return exp(exponent * log(base));
+}
+
 /* Takes the divisor's sign, so that x % length is periodic across zero. */
 static double modulo(double a, double b)
 {
@@ -87,6 +92,7 @@ static const formula_operation operations[] = {
     UNARY("nearbyint", rint),
     BINARY("atan2", atan2),
     BINARY("pow", pow),
+    {"powr", "power", .binary = positive_power, .binding = BINDS_TIGHTLY},
     BINARY("hypot", hypot),
     BINARY("min", fmin),
     BINARY("max", fmax),

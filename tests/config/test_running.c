@@ -21,7 +21,7 @@ static char *sum_of_functions(void)
     GString *sum = g_string_new("0.001*(fma(x, y, 1)/9 + ldexp(y, x/3) + x//0.77");
     for (guint i = 0; i < names->len; i++) {
         const char *name = names->pdata[i], *scale = "2.7*";
-        if (is_among(name, "sqrt log log2 log10 log1p acosh tgamma lgamma pow"))
+        if (is_among(name, "sqrt log log2 log10 log1p acosh tgamma lgamma pow powr"))
             scale = "2.1 + ";
         else if (is_among(name, "asin acos atanh tan"))
             scale = "0.9*";

@@ -38,7 +38,7 @@ INLINE real inner(const real a[DIMS], const real b[DIMS])
 /* For a positive base; far cheaper than pow(). */
 INLINE real power(real base, real exponent)
 {
-    return exp(exponent * log(base));
+    return rf_power(base, exponent);
 }
 
 INLINE void copy_state(const real from[VARS], real to[VARS])
