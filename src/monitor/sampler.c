@@ -92,7 +92,7 @@ static void *sampler_create(const monitor_host *host, const monitor_settings *op
         "#define PRIMITIVE %d\n#define GRADIENTS %d\n#include \"monitor/sample.cl\"\n",
         own->primitive, own->gradients);
     samples_desc desc = {own->found,     own->points->rows, g_strv_length(columns) - system->dims,
-                         own->gradients, prelude,           "sample_of(u, grad, sample);"};
+                         own->gradients, prelude,           .body = "sample_of(u, grad, sample);"};
     sampler *self = g_new(sampler, 1);
     *self = (sampler){{host, options, sampler_measure, .rows = desc.count, own->points},
                       samples_new(host->space, desc)};

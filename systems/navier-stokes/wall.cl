@@ -4,6 +4,12 @@
 
 #include "viscous.cl"
 
+GHOST_RULE(at_the_same_pressure)
+{
+    gas g = gas_of(ghost);
+    state_of(g.density, g.velocity, gas_of(u).pressure, CARRIED(g), ghost);
+}
+
 GRADIENT_RULE(impermeable)
 {
     gas g = gas_of(u);

@@ -1,4 +1,5 @@
-/* Open boundaries must turn the gas in a duct into the stream that their values describe. */
+/* Open boundaries must turn the gas in a duct into the stream that their values describe,
+ * and walls must hold it. */
 #include "support/cases.h"
 
 #define IN "soln-bcs-in/"
@@ -56,6 +57,32 @@ static void a_supersonic_inflow_sets_everything(void **state G_GNUC_UNUSED)
                   2, 0.3);
 }
 
+/* The gas is hotter than the walls, and sound rings between them. */
+static void isothermal_walls_keep_mass_and_damp_sound(void **state G_GNUC_UNUSED)
+{
+    const boxmesh mesh = {
+        .shape = SHAPE_QUAD, .cells = {2, 16}, .high = {8, 1}, .sides = {[1] = {"wall", "wall"}}};
+    g_autoptr(sandbox) box = case_new(
+        &mesh,
+        "[constants]\ngamma = 1.4\nmu = 1e-3\nPr = 0.7\n"
+        "[solver]\nsystem = navier-stokes\norder = 2\n[solver-interfaces]\nriemann-solver = roe\n"
+        "[solver-time-integrator]\ntend = 10\ndt = 0.005\n"
+        "[soln-ics]\nrho = 1.4\nu = 0\nv = 0.001*sin(pi*y)\np = 1\n"
+        "[soln-bcs-wall]\ntype = no-slp-isot-wall\ncpTw = 2.499\n"
+        "[soln-plugin-integrate]\nnsteps = 2000\nfile = totals.csv\nint-mass = rho\n"
+        "int-sound = v*sin(pi*y)\n",
+        NULL);
+    case_run(box, 1);
+    assert_near(case_last(box, "totals.csv", "int-mass"), 8 * 1.4, 1e-11);
+    /* Kirchhoff's rates, in the gas and in the layer of heat on each wall, over five periods.
+     * The second also lowers the frequency by as much. */
+    double nu = 1e-3 / 1.4;
+    double in_gas = G_PI * G_PI * nu / 2 * (4.0 / 3 + 0.4 / 0.7);
+    double at_walls = 2 * 0.4 * sqrt(G_PI * nu / 0.7 / 2);
+    assert_near(case_last(box, "totals.csv", "int-sound") / 0.004,
+                exp(-10 * (in_gas + at_walls)) * cos(10 * at_walls), 0.02);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -63,6 +90,7 @@ int main(void)
         cmocka_unit_test(an_inflow_may_change_in_time),
         cmocka_unit_test(total_conditions_give_the_isentropic_stream),
         cmocka_unit_test(a_supersonic_inflow_sets_everything),
+        cmocka_unit_test(isothermal_walls_keep_mass_and_damp_sound),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

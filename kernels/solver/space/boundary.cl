@@ -1,6 +1,6 @@
 /* What a system's files under boundary/ are written with. Each defines BOUNDARY, and may define
- * BOUNDARY_GRADIENT as a GRADIENT_RULE and BOUNDARY_PENALTY as 0. The solver sets BOUNDARY_NUMBER
- * before such a file, and includes boundary_end.cl after it. */
+ * BOUNDARY_GRADIENT as a GRADIENT_RULE, BOUNDARY_GHOST as a GHOST_RULE and BOUNDARY_PENALTY as 0.
+ * The solver sets BOUNDARY_NUMBER before such a file, and includes boundary_end.cl after it. */
 #ifndef SPACE_BOUNDARY_CL
 #define SPACE_BOUNDARY_CL
 
@@ -21,6 +21,9 @@
     INLINE void BOUNDARY_NAMED(wall_model_, BOUNDARY_NUMBER)(                                      \
         const real u[VARS], real height, const real n[DIMS], const real given[VARS],               \
         real flux[VARS], real load[DIMS + 1])
+
+/* Changes the ghost state for the Riemann solver alone, and not for the entropy filter's bound. */
+#define GHOST_RULE(name) INLINE void name(const real u[VARS], real ghost[VARS])
 
 /* Changes the gradient inside into the one at which the viscous flux is taken. */
 #define GRADIENT_RULE(name)                                                                        \

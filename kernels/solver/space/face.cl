@@ -19,12 +19,13 @@ INLINE real ldg_weight(real kind)
 #endif
 }
 
-/* What lies beyond a face. At a boundary, `other` comes in holding the config's values. */
+/* What lies beyond a face. At a boundary, `other` comes in holding the config's values.
+ * `facing` is `other` as the Riemann solver is to see it. */
 INLINE void outer_states(const real u[VARS], const real normal[DIMS + 1], real kind,
-                         real other[VARS], real viscous[VARS], real *penalty)
+                         real other[VARS], real facing[VARS], real viscous[VARS], real *penalty)
 {
     FOR (v, VARS)
-        viscous[v] = other[v];
+        facing[v] = viscous[v] = other[v];
     *penalty = 1;
 #define EACH(number)                                                                               \
     if (ANY(kind == number)) {                                                                     \
@@ -36,6 +37,9 @@ INLINE void outer_states(const real u[VARS], const real normal[DIMS + 1], real k
             other[v] = kind == number ? ghost[v] : other[v];                                       \
             viscous[v] = kind == number ? wall[v] : viscous[v];                                    \
         }                                                                                          \
+        boundary_ghost_##number(u, ghost);                                                         \
+        FOR (v, VARS)                                                                              \
+            facing[v] = kind == number ? ghost[v] : facing[v];                                     \
         *penalty = kind == number ? (real)boundary_penalty_##number : *penalty;                    \
     }
     BOUNDARIES(EACH)
@@ -60,9 +64,9 @@ INLINE void outer_states(const real u[VARS], const real normal[DIMS + 1], real k
 INLINE void face_begin(real u[VARS], real other[VARS], const real normal[DIMS + 1], real kind,
                        real flux[VARS], real jump[VARS])
 {
-    real viscous[VARS], penalty;
-    outer_states(u, normal, kind, other, viscous, &penalty);
-    riemann_flux(u, other, normal, flux);
+    real facing[VARS], viscous[VARS], penalty;
+    outer_states(u, normal, kind, other, facing, viscous, &penalty);
+    riemann_flux(u, facing, normal, flux);
 
     real area = kind == -1 ? (real)0 : normal[DIMS];
     FOR (v, VARS) {

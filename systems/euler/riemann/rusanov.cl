@@ -1,6 +1,8 @@
 /* Rusanov's flux, with the wave speed of the two sides' mean. */
 #include "sides.cl"
 
+#define RIEMANN_MOVES_NO_MASS_BY_PRESSURE
+
 RIEMANN_FLUX
 {
     side l = side_of(ul, n), r = side_of(ur, n);

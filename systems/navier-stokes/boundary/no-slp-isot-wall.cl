@@ -4,6 +4,12 @@
 #define BOUNDARY_GRADIENT impermeable
 #define BOUNDARY_PENALTY 0
 
+/* Other solvers would answer the ghost's pressure with a flow through the wall, which also makes
+ * sound between two walls grow. */
+#ifndef RIEMANN_MOVES_NO_MASS_BY_PRESSURE
+#define BOUNDARY_GHOST at_the_same_pressure
+#endif
+
 BOUNDARY
 {
     gas g = gas_of(u);
