@@ -5,7 +5,7 @@
  * - A structure with a `size` starts with it, and the caller sets it. In a descriptor, zero in any
  *   other member means the default, and nothing that it points to is needed after the call.
  * - On failure a call returns a status, sets its handle output to NULL, and leaves the reason in
- *   riffle_flow_error(). The library never prints, exits or touches a signal.
+ *   riffle_flow_error(). The library never prints, exits or catches a signal.
  * - What the library hands out is its own, and lasts until the handle is closed.
  * - A call blocks. One thread at a time may use a handle; separate handles need no locking.
  * - "Collective": every rank of the case makes the call with the same arguments, apart from its own

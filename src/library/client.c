@@ -4,6 +4,7 @@
 
 #include "base/voice.h"
 #include "io/h5.h"
+#include "library/handlers.h"
 
 #include <fenv.h>
 #include <locale.h>
@@ -28,6 +29,7 @@ struct client {
     locale_t plain;
     bool in_call;
     surroundings outside;
+    signal_handlers handlers; /* when the call began */
 };
 
 static GPrivate last_error = G_PRIVATE_INIT(g_free);
@@ -123,6 +125,7 @@ static void go_in(client *c)
 
 static void go_out(const client *c)
 {
+    handlers_give_back(&c->handlers);
     voice_use(c->outside.voice);
     h5_restore(c->outside.printer);
     fesetenv(&c->outside.arithmetic);
@@ -157,6 +160,7 @@ riffle_status client_enter(client *c)
     if (c->in_call)
         return client_refuse("the handle is in another call, as it is during a callback");
     c->in_call = true;
+    handlers_note(&c->handlers);
     go_in(c);
     return RIFFLE_OK;
 }

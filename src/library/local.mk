@@ -4,6 +4,7 @@ pkgconfig_DATA += riffle-flow.pc
 libsolver_la_SOURCES += \
 	src/library/client.c src/library/client.h \
 	src/library/flow.c src/library/flow.h \
+	src/library/handlers.c src/library/handlers.h \
 	src/library/inputs.c src/library/inputs.h \
 	src/library/layout.c src/library/layout.h \
 	src/library/mesh_arrays.c src/library/mesh_arrays.h \
