@@ -177,7 +177,7 @@ static bool push_adjustable(parser *p, adjustable *constant)
     if (p->scope->adjustables == ADJUSTABLE_REFUSED)
         return fail(p->error,
                     "'%.80s' is adjustable, but this is fixed for the whole run; only the values "
-                    "of boundaries, sources and sponges can follow it",
+                    "of boundaries, sources, sponges and integrals can follow it",
                     constant->name);
     constant->is_followed = true;
     formula_node node = {NODE_ADJUSTABLE, .adjustable = constant};

@@ -61,9 +61,7 @@ const formula *reader_formula(reader *r, section *s, const char *key, const char
     formula_scope scope = reader_constants(r);
     scope.variable_count = reach >= OF_CONSERVATIVE_STATE ? VARIABLE_COUNT : VARIABLE_FIELD;
     scope.variables = names;
-    scope.adjustables = reach == OF_SPACE        ? ADJUSTABLE_FOLDED
-                        : reach == OF_EVERYTHING ? ADJUSTABLE_REFUSED
-                                                 : ADJUSTABLE_FOLLOWED;
+    scope.adjustables = reach == OF_SPACE ? ADJUSTABLE_FOLDED : ADJUSTABLE_FOLLOWED;
     formula *f = value_formula(s, key, fallback, &scope);
     if (reach >= OF_CONSERVATIVE_STATE)
         reader_note_device_formula(r, s, f);

@@ -73,9 +73,8 @@ static void check_adjustables(document *doc, const settings *config)
         else if (given->fault)
             value_problem(s, constant->name, "this cannot be adjustable, as it is no fixed number");
         else if (!constant->is_followed)
-            value_problem(
-                s, constant->name,
-                "this is adjustable, but no value of a boundary, source or sponge has it");
+            value_problem(s, constant->name,
+                          "this is adjustable, but no boundary, source, sponge or integral has it");
     }
 }
 

@@ -3,6 +3,7 @@
 #include "monitor/norm.h"
 #include "monitor/region.h"
 #include "monitor/table.h"
+#include "space/adjustables.h"
 #include "space/integral.h"
 
 #include <math.h>
@@ -35,6 +36,7 @@ static bool integrate_measure(table_monitor *table, double *values, GError **err
 {
     const integrate *self = (integrate *)table;
     double t = table->host->clock->t;
+    adjustables_update(table->host->space);
     if (self->gradients)
         space_update_gradient(table->host->space, t);
     for (size_t first = 0; first < table->width; first += FLOW_BATCH) {

@@ -33,6 +33,16 @@ typedef struct {
     double restart_time;
 } tavg;
 
+static formula_list read_means(const monitor_keys *keys)
+{
+    formula_list means = keys_read_formulas(keys, "avg-", NULL);
+    for (const keyed_formula *mean = means.items; mean < means.items + means.count; mean++)
+        if (mean->formula && formula_is_adjustable(mean->formula))
+            value_problem(keys->section, mean->key,
+                          "an average cannot follow an adjustable constant");
+    return means;
+}
+
 static formula_list read_functions(const monitor_keys *keys, formula_list means)
 {
     g_autofree const char **names = g_new(const char *, means.count);
@@ -64,7 +74,7 @@ static void tavg_read(const monitor_keys *keys)
     own->desc.all_deviations =
         value_choice(s, "std-mode", "summary", CHOICES("summary", "all")) == 1;
     own->single = value_choice(s, "precision", "single", CHOICES("single", "double")) == 0;
-    own->desc.means = keys_read_formulas(keys, "avg-", NULL);
+    own->desc.means = read_means(keys);
     own->desc.functions = read_functions(keys, own->desc.means);
 
     for (guint i = 0; i < s->entries->len; i++) {

@@ -5,7 +5,7 @@
 #include "space/recipe.h"
 #include "space/space.h"
 
-/* For each arrangement; and before each residual. */
+/* For each arrangement; and before kernels that may read it. */
 void adjustables_create(space *s);
 void adjustables_update(space *s);
 

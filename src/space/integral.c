@@ -1,6 +1,7 @@
 /* An element kernel leaves each element's part, and a reduction combines those. */
 #include "space/integral.h"
 
+#include "space/adjustables.h"
 #include "space/inside.h"
 #include "space/metrics.h"
 #include "space/recipe.h"
@@ -155,6 +156,8 @@ static void add_terms(const integration *in, const making *m, const char *body, 
         recipe_field(m->recipe, (riffle_field){"x", m->points, dims, .matrix = m->on->coordinates});
         g_string_append(inputs, ", x");
     }
+    adjustables_offer(s, m->recipe);
+    g_string_append(inputs, adjustables_input(s));
     recipe_scalar(m->recipe, "t", 0);
     recipe_temporary(m->recipe, "term", m->points, count, 0);
     recipe_body(m->recipe, "term", inputs->str, "%s", body);
