@@ -59,6 +59,7 @@ include src/results/local.mk
 include src/cli/local.mk
 include tests/support/local.mk
 include tests/system/local.mk
+include tests/library/local.mk
 include tests/faults/local.mk
 include tests/fuzz/local.mk
 include meshes/local.mk

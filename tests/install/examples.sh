@@ -13,21 +13,23 @@ unset RIFFLE_BACKEND_PATH
 export PKG_CONFIG_PATH="$prefix/lib/pkgconfig"
 cflags=$(pkg-config --cflags riffle)
 libs=$(pkg-config --libs riffle)
+flow_libs=$(pkg-config --libs riffle-flow)
 module=$(pkg-config --variable=fortran riffle)
 
 # shellcheck disable=SC2086 # The flags are lists of words.
 {
     for file in *.c; do
         echo "$file"
-        cc -Wall -Wextra -Werror "$file" $cflags $libs -lm
+        case $file in
+            heat.c | pi.c) frozen=v1 linked=$libs ;;
+            flow_*.c) frozen=flow-1 linked=$flow_libs ;;
+            *) frozen=v1.1 linked=$libs ;;
+        esac
+        cc -Wall -Wextra -Werror "$file" $cflags $linked -lm
         ./a.out
 
-        case $file in
-            heat.c | pi.c) frozen=v1 ;;
-            *) frozen=v1.1 ;;
-        esac
         echo "$file, on the frozen $frozen headers"
-        cc -I"$top/tests/abi/$frozen" "$file" $libs -lm
+        cc -I"$top/tests/abi/$frozen" "$file" $linked -lm
         ./a.out
     done
 
@@ -63,5 +65,10 @@ module=$(pkg-config --variable=fortran riffle)
     cc -Wall -Wextra -Werror -DADDITIONS -I"$top/tests/abi/v1.1" "$top/tests/abi/client.c" $libs
     ./a.out
     cc -Wall -Wextra -Werror -I"$top/tests/abi/v1.1" "$top/tests/abi/v1.1/client.c" $libs
+    ./a.out
+
+    echo "every call of the solver's library, on the frozen headers of its revision 1"
+    cc -Wall -Wextra -Werror -I"$top/tests/abi/flow-1" "$top/tests/abi/flow-1/client.c" \
+        $flow_libs -lm
     ./a.out
 }

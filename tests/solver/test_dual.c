@@ -91,6 +91,11 @@ static void a_solution_that_blows_up_is_a_failure(void **state G_GNUC_UNUSED)
         g_autoptr(sandbox) box = manufactured_new(4, changes);
         sandbox_refuse(box, 1, "riffle run mesh.msh case.ini",
                        "diverged in step.*is in .*before-divergence-[0-9].pyfrs");
+
+        /* The failed step has its rows. */
+        g_auto(GStrv) saved = sandbox_list(box, "before-divergence-*");
+        g_autoptr(solution_reader) before = sandbox_open_solution(box, saved[0]);
+        assert_near(case_last(box, "stats.csv", "t"), before->time, 0);
     }
 }
 
