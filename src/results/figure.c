@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -46,19 +47,22 @@ bool figure_panel_shows(const figure_panel *panel, figure_point point)
     return isfinite(point.x) && isfinite(point.y) && (point.y > 0 || !panel->logarithmic);
 }
 
-/* Labels come from files, and gnuplot would run a command that is between back quotes. */
+/* Labels come from files, and gnuplot would run a command that is between back quotes. So such
+ * signs go in by their numbers. */
 static void print_quoted(FILE *script, const char *before, const char *text)
 {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     g_autofree char *head =
         g_utf8_substring(valid, 0, MIN(g_utf8_strlen(valid, -1), LONGEST_LABEL));
-    (void)fprintf(script, "%s'", before);
+    (void)fprintf(script, "%s\"", before);
     for (const char *c = head; *c; c++)
-        if (*c == '\'' || *c == '`')
-            (void)fputs("\u2019", script);
+        if (strchr("`@\\", *c))
+            (void)fprintf(script, "\\%o", *c);
+        else if (*c == '"')
+            (void)fputs("\\\"", script);
         else
-            (void)fputc(g_ascii_iscntrl(*c) || *c == '\\' ? ' ' : *c, script);
-    (void)fputc('\'', script);
+            (void)fputc(g_ascii_iscntrl(*c) ? ' ' : *c, script);
+    (void)fputc('"', script);
 }
 
 static void print_point(FILE *script, const figure_panel *panel, figure_point point)

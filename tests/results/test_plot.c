@@ -72,9 +72,11 @@ static void gnuplot_draws_labels_as_plain_text(void **state G_GNUC_UNUSED)
     for (int i = 0; i < 100000; i++)
         g_string_append_printf(text, "%d,%d,2\n", i, i == 54321 ? 700 : i % 3);
     sandbox_write(box, "a.csv", text->str);
-    sandbox_succeed(box, 1, "riffle plot a.csv a.csv a.svg --title Wing");
+    sandbox_succeed(box, 1, "riffle plot a.csv a.csv a.svg --title '1.5\\n \"@a\" & {b}'");
     g_autofree char *svg = sandbox_read(box, "a.svg");
-    assert_matches(svg, ">Wing<.*> ?700<.*>int-a_b<.*touch ran.*&lt;1.*</svg>");
+    assert_matches(
+        svg,
+        ">1.5\\\\n \"@a\" &amp; \\{b\\}<.*> ?700<.*>int-a_b<.*>it's `touch ran` &lt;1.*</svg>");
     assert_true(strlen(svg) < 1000000);
     assert_false(sandbox_has(box, "ran"));
 
