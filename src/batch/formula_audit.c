@@ -120,6 +120,23 @@ static char *audit_source(const formula_audit *audit, const solution_block *stat
     return NULL;
 }
 
+/* No explicit scheme follows a decay that is much faster than its step. */
+static char *audit_sponge(const formula_audit *audit, mesh_index e, double t, double dt)
+{
+    const formula *strength = sponge_strength(audit->job->config);
+    int dims = audit->job->config->dims;
+    g_autofree double *positions = positions_of(audit, &audit->inside, e);
+    for (int p = 0; strength && p < audit->inside.count; p++) {
+        double at[VARIABLE_COUNT] = {[VARIABLE_T] = t};
+        memcpy(at, positions + p * dims, dims * sizeof *at);
+        double value = formula_evaluate(strength, at);
+        if (value * dt > 2)
+            return blame(audit, "solver-plugin-sponge", "strength", value, at,
+                         "which is too strong for the step; keep it below 1/dt");
+    }
+    return NULL;
+}
+
 static char *audit_at(const formula_audit *audit, const solution_block *state, mesh_index e,
                       double t, double dt)
 {
@@ -129,6 +146,7 @@ static char *audit_at(const formula_audit *audit, const solution_block *state, m
     for (int f = 0; !fault && f < block->face_count; f++)
         if (mesh_link_is_boundary(&links[f]))
             fault = audit_face(audit, e, f, links[f].boundary, t);
+    fault = fault ? fault : audit_sponge(audit, e, t, dt);
     return fault || !source_formulas(audit->job->config) ? fault
                                                          : audit_source(audit, state, e, t, dt);
 }

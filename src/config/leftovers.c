@@ -212,6 +212,13 @@ static bool report_plugin(judge *j, const section *s)
         return false;
     size_t prefix = strstr(s->name, "-plugin-") + strlen("-plugin-") - s->name;
     g_autofree char *kind = g_strndup(s->name + prefix, strcspn(s->name + prefix, "-"));
+    g_autofree char *other =
+        g_strconcat(g_str_has_prefix(s->name, "soln") ? "solver" : "soln", "-plugin-", kind, NULL);
+    if (g_ptr_array_find_with_equal_func(j->sections.all, other, g_str_equal, NULL)) {
+        document_problem(j->doc, s->line, "unknown section [%.80s]; did you mean [%.80s]?", s->name,
+                         other);
+        return true;
+    }
     g_autoptr(GPtrArray) kinds = g_ptr_array_new();
     for (guint i = 0; i < j->sections.all->len; i++) {
         char *name = j->sections.all->pdata[i];

@@ -63,3 +63,9 @@ static void add_damping(const void *data, draft *d)
 const term_class sponge_term = {sizeof(sponge),         sponge_read,
                                 .at_every_order = true, .is_unsteady = sponge_is_unsteady,
                                 .start = sponge_start,  .at[PLACE_RATE] = add_damping};
+
+const formula *sponge_strength(const settings *config)
+{
+    const sponge *found = terms_find(config, &sponge_term);
+    return found ? found->formulas[found->count - 1] : NULL;
+}

@@ -20,6 +20,9 @@ int terms_momentum(const equation_system *system);
 /* The formula of each conservative variable's source, or NULL if the case has none. */
 const formula *const *source_formulas(const settings *config);
 
+/* The formula of a sponge's strength, or NULL likewise. */
+const formula *sponge_strength(const settings *config);
+
 /* Whether any of the formulas, which may be NULL, depends on t. */
 bool terms_use_time(const formula *const *formulas, int count);
 

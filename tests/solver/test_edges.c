@@ -24,6 +24,15 @@ static void a_sponge_damps_by_its_integral(void **state G_GNUC_UNUSED)
     }
 }
 
+static void mistakes_in_a_sponge_are_named(void **state G_GNUC_UNUSED)
+{
+    const boxmesh mesh = {.shape = SHAPE_QUAD, .cells = {24, 2}};
+    g_autoptr(sandbox) box = case_new(&mesh, lap, "solver-plugin-sponge/strength=500*sin(x)");
+    sandbox_refuse(box, 1, "riffle run mesh.msh case.ini", "sponge. gives strength = .*too strong");
+    sandbox_write_config(box, "case.ini", lap, "-solver-plugin-sponge\nsoln-plugin-sponge/p=1");
+    sandbox_refuse(box, 1, "riffle check mesh.msh case.ini", "did you mean .solver-plugin-sponge");
+}
+
 static const char couette[] = "[constants]\ngamma = 1.4\nmu = 0.2\nPr = 0.7\n"
                               "[solver]\nsystem = navier-stokes\norder = 2\n"
                               "[solver-time-integrator]\ntend = 16\ndt = 0.001953125\n"
@@ -54,6 +63,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_sponge_damps_by_its_integral),
+        cmocka_unit_test(mistakes_in_a_sponge_are_named),
         cmocka_unit_test(a_sliding_wall_works_but_conducts_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
