@@ -5,6 +5,7 @@ libsolver_la_SOURCES += \
 
 libsolver_la_SOURCES += \
 	src/base/atomic_file.c src/base/atomic_file.h \
+	src/base/backup.c src/base/backup.h \
 	src/base/launcher.c src/base/launcher.h \
 	src/base/path.c src/base/path.h \
 	src/base/shared_file.c src/base/shared_file.h \

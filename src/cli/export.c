@@ -89,6 +89,11 @@ static bool export_files(invocation *call, GError **error)
 
     size_t count = output - solutions;
     bool series = g_str_has_suffix(*output, ".pvd");
+    if (count > 1 && !g_file_test(output[-1], G_FILE_TEST_EXISTS))
+        return fail(error, "there is no solution %s; any boundaries' names come after the output",
+                    output[-1]);
+    if (options.subdivide && g_str_has_suffix(*output, ".csv"))
+        return fail(error, "a table has no cells to divide; --order gives it more points");
     if (count > 1 && !series)
         return fail(error, "%zu solutions make a series, so the output must end in .pvd", count);
     wall_demand demand = asks_for_wall(fields) || config     ? WALL_REQUIRED

@@ -61,11 +61,14 @@ static bool parse_request(invocation *call, request *r, GError **error)
     return command_check_output(output, call->arguments, count - 1, error);
 }
 
-/* Returns how many numbers there are between commas, or 0 if that is not all there is. */
+/* Returns how many numbers there are between commas, or 0 if that is not all there is. They may be
+ * in brackets, as in a config. */
 static int scan_list(const char *text, int most, double *values)
 {
+    const char *end = *text == '(' ? ")" : "";
+    text += strlen(end);
     for (int count = 0; count < most && number_scan(&text, &values[count]); count++) {
-        if (!*text)
+        if (g_str_equal(text, end))
             return count + 1;
         if (*text++ != ',')
             break;
@@ -90,6 +93,18 @@ static bool read_counts(const request *r, int counts[2], GError **error)
     return true;
 }
 
+static bool is_flattened(double corners[3][3])
+{
+    double along = 0, across = 0, shared = 0;
+    for (int d = 0; d < 3; d++) {
+        double a = corners[1][d] - corners[0][d], b = corners[2][d] - corners[0][d];
+        along += a * a;
+        across += b * b;
+        shared += a * b;
+    }
+    return shared * shared > (1 - 1e-12) * along * across;
+}
+
 static bool read_corners(const request *r, int dims, double corners[3][3], GError **error)
 {
     for (int c = 0; c <= MIN(r->axes, 2); c++) {
@@ -106,7 +121,8 @@ static bool read_corners(const request *r, int dims, double corners[3][3], GErro
         if (c && !(length > 0 && length < 1e300))
             return fail(error, "--%s must lie at some distance from --from", corner_options[c]);
     }
-    return true;
+    return r->axes == 1 || !is_flattened(corners) ||
+           fail(error, "--across must lie off the line through --from and --to");
 }
 
 static bool read_cut(const request *r, const mesh_part *mesh, double corners[3][3], GError **error)

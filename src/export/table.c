@@ -1,11 +1,14 @@
 #include "export/table.h"
 
 #include "base/atomic_file.h"
+#include "base/backup.h"
 #include "base/text.h"
+#include "base/voice.h"
 #include "config/number.h"
 
 #include <errno.h>
 #include <stdio.h>
+#include <string.h>
 
 number_table *number_table_new(void)
 {
@@ -69,10 +72,9 @@ int number_table_find(const number_table *table, const char *heading)
 }
 
 /* Of the headings, if `row` is NULL. */
-static void print_row(const number_table *table, const double *row, const char *separator,
-                      FILE *stream)
+static char *format_row(const number_table *table, const double *row, const char *separator)
 {
-    g_autoptr(GString) line = g_string_new(NULL);
+    GString *line = g_string_new(NULL);
     const char *before = "";
     for (guint i = 0; i < table->headings->len; i++) {
         const char *heading = table->headings->pdata[i];
@@ -85,15 +87,30 @@ static void print_row(const number_table *table, const double *row, const char *
             text_append_cell(line, heading, separator);
         before = separator;
     }
-    (void)fputs(g_string_append_c(line, '\n')->str, stream);
+    return g_string_free(g_string_append_c(line, '\n'), false);
 }
 
 static bool print_table(const number_table *table, const char *separator, FILE *stream)
 {
-    print_row(table, NULL, separator, stream);
-    for (size_t row = 0; row < number_table_rows(table) && !ferror(stream); row++)
-        print_row(table, number_table_row(table, row), separator, stream);
+    for (size_t i = 0; i <= number_table_rows(table) && !ferror(stream); i++) {
+        g_autofree char *line =
+            format_row(table, i ? number_table_row(table, i - 1) : NULL, separator);
+        (void)fputs(line, stream);
+    }
     return fflush(stream) == 0 && !ferror(stream);
+}
+
+/* One with other headings was not made in this way, and may be a monitor's or the user's own. */
+static bool keep_other_table(const number_table *table, const char *path, const char *separator,
+                             GError **error)
+{
+    g_autoptr(GMappedFile) older = g_mapped_file_new(path, false, NULL);
+    g_autofree char *headings = format_row(table, NULL, separator);
+    size_t size = older ? MIN(g_mapped_file_get_length(older), strlen(headings)) : 0;
+    if (!size || memcmp(g_mapped_file_get_contents(older), headings, size) == 0)
+        return true;
+    voice_say(VOICE_REPORT, "Note:     the older %s has other columns, and is moved aside\n", path);
+    return backup_move(path, error);
 }
 
 bool number_table_write(const number_table *table, const char *path, const char *separator,
@@ -108,6 +125,6 @@ bool number_table_write(const number_table *table, const char *path, const char 
     FILE *stream = fopen(file->temporary, "w");
     bool ok = stream && print_table(table, separator, stream);
     ok &= stream && fclose(stream) == 0;
-    return ok ? atomic_file_commit(file, error)
+    return ok ? keep_other_table(table, path, separator, error) && atomic_file_commit(file, error)
               : fail(error, "cannot write %s: %s", path, g_strerror(errno));
 }

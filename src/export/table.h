@@ -26,7 +26,8 @@ double *number_table_row(const number_table *table, size_t row);
 /* The first column with this heading, or -1. */
 int number_table_find(const number_table *table, const char *heading);
 
-/* To a file, whole or not at all; or to the standard output if `path` is NULL. */
+/* To a file, whole or not at all; or to the standard output if `path` is NULL. An older file
+ * with other headings is moved aside. */
 bool number_table_write(const number_table *table, const char *path, const char *separator,
                         GError **error);
 

@@ -1,7 +1,7 @@
 #include "monitor/csv.h"
+#include "base/backup.h"
 #include "base/text.h"
 #include "config/number.h"
-#include "monitor/backup.h"
 #include "monitor/rows.h"
 
 #include <errno.h>

@@ -17,7 +17,6 @@ MONITORS = \
 libsolver_la_SOURCES += $(MONITORS) \
 	src/monitor/acoustics.c src/monitor/acoustics.h \
 	src/monitor/averages.c src/monitor/averages.h \
-	src/monitor/backup.c src/monitor/backup.h \
 	src/monitor/csv.c src/monitor/csv.h \
 	src/monitor/dataset.c src/monitor/dataset.h \
 	src/monitor/flow.c src/monitor/flow.h \

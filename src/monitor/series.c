@@ -1,7 +1,7 @@
 #include "monitor/series.h"
+#include "base/backup.h"
 #include "base/thread.h"
 #include "config/pattern.h"
-#include "monitor/backup.h"
 #include "monitor/memory.h"
 #include "monitor/post_action.h"
 

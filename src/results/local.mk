@@ -3,14 +3,14 @@ libsolver_la_SOURCES += \
 	src/results/figure.c src/results/figure.h \
 	src/results/homogeneous.c src/results/homogeneous.h \
 	src/results/lattice.c src/results/lattice.h \
-	src/results/mean_state.c src/results/mean_state.h \
 	src/results/merge.c src/results/merge.h \
 	src/results/plot.c src/results/plot.h \
 	src/results/polar.c src/results/polar.h \
 	src/results/resample.c src/results/resample.h \
 	src/results/sample.c src/results/sample.h \
 	src/results/stored.c src/results/stored.h \
-	src/results/wall.c src/results/wall.h
+	src/results/wall.c src/results/wall.h \
+	src/results/whole_state.c src/results/whole_state.h
 
 RESULT_TESTS = tests/results/test_resample tests/results/test_sampler tests/results/test_wall \
 	tests/results/test_plot tests/results/test_sweep tests/results/test_tables tests/results/test_tavg

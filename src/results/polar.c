@@ -81,9 +81,10 @@ static bool add_stations(polar *p, const char *item, GError **error)
         *at)
         return fail(error, "'%s' is neither a number nor FIRST:STEP:LAST", item);
     double steps = range ? (n[2] - n[0]) / n[1] : 0;
-    if (!(steps >= 0 && isfinite(steps)))
-        return fail(error, "in '%s', steps of %g do not lead from %g to %g", item, n[1], n[0],
-                    n[2]);
+    if (!(steps == 0 || (steps >= 1 - 1e-9 && isfinite(steps))))
+        return fail(error,
+                    "in '%s', steps of %g do not lead from %g to %g; the step is in the middle",
+                    item, n[1], n[0], n[2]);
     for (int i = 0; i <= steps + 1e-9; i++)
         if (!add_station(p, clock_multiple(n[0], i, n[1]), error))
             return false;

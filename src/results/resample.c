@@ -175,11 +175,7 @@ static void locate_by_search(job *j)
 
 static bool is_same_mesh(const job *j)
 {
-    bool same = g_str_equal(j->mesh->uuid, j->old->mesh->uuid);
-    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
-        same &= !j->old->reader->types[type].subset &&
-                j->old->reader->types[type].total == j->mesh->blocks[type].global_count;
-    return same;
+    return g_str_equal(j->mesh->uuid, j->old->mesh->uuid) && stored_covers(j->old->reader, j->mesh);
 }
 
 /* A search would give some points on a face the neighbour's value. */
@@ -275,6 +271,36 @@ static void take_values(const stored_element *element, void *user)
     }
 }
 
+/* Adds the keys that `to` lacks; or with `replace`, sets all. Those that name places are left out.
+ */
+static void copy_section(const document *from, document *to, const char *name, bool replace)
+{
+    const section *s = document_find(from, name);
+    for (guint i = 0; s && i < s->entries->len; i++) {
+        const entry *e = s->entries->pdata[i];
+        section *copy = document_section(to, name);
+        if (!g_regex_match_simple("^(region|post-action)", e->key, G_REGEX_RAW, 0) &&
+            (replace || !g_hash_table_contains(copy->by_key, e->key)))
+            section_set(copy, e->key, e->raw->str);
+    }
+}
+
+/* An average's fields mean what the old config says, whether or not the new one has its monitor. */
+static char *config_to_store(const job *j)
+{
+    const solution_header *old = j->old->reader->header;
+    const char *text = j->flow->text;
+    g_autofree char *monitor = g_key_file_get_value(old->stats, "tavg", "cfg-section", NULL);
+    g_autoptr(document) from = document_parse("", old->config, strlen(old->config), NULL);
+    g_autoptr(document) to = document_parse("", text, strlen(text), NULL);
+    if (!monitor || !from || !to)
+        return g_strdup(text);
+    copy_section(from, to, "DEFAULT", false);
+    copy_section(from, to, "constants", false);
+    copy_section(from, to, monitor, true);
+    return document_write(to);
+}
+
 static solution_header *describe(const job *j)
 {
     const solution_reader *file = j->old->reader;
@@ -285,7 +311,7 @@ static solution_header *describe(const job *j)
     header->prefix = g_strdup(old->prefix);
     header->fields = g_strdupv(j->old_system ? config->system->conservative : old->fields);
     header->single = j->old_system ? config->backend.precision == RIFFLE_SINGLE : old->single;
-    header->config = g_strdup(j->flow->text);
+    header->config = config_to_store(j);
     for (guint i = 0; i < old->history->len; i++)
         g_ptr_array_add(header->history, g_strdup(old->history->pdata[i]));
     system_store(config->system, header->texts);

@@ -47,19 +47,23 @@ static mesh_part *part_held(const mesh_part *whole, const solution_reader *reade
     return part;
 }
 
+bool stored_covers(const solution_reader *file, const mesh_part *mesh)
+{
+    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
+        if (file->types[type].subset || file->types[type].total != mesh->blocks[type].global_count)
+            return false;
+    return true;
+}
+
 stored_solution *stored_open(const char *mesh, const char *solution, GError **error)
 {
     g_autoptr(mesh_part) whole = mesh_file_load(mesh, &COMM_ALONE, error);
     g_autoptr(solution_reader) reader = whole ? export_open(whole, solution, error) : NULL;
     if (!reader)
         return NULL;
-    bool partial = false;
-    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
-        partial |= reader->types[type].subset ||
-                   reader->types[type].total != whole->blocks[type].global_count;
-
     stored_solution *stored = g_new(stored_solution, 1);
-    stored->mesh = partial ? part_held(whole, reader) : g_steal_pointer(&whole);
+    stored->mesh =
+        stored_covers(reader, whole) ? g_steal_pointer(&whole) : part_held(whole, reader);
     stored->reader = g_steal_pointer(&reader);
     return stored;
 }

@@ -15,6 +15,9 @@ stored_solution *stored_open(const char *mesh, const char *solution, GError **er
 void stored_free(stored_solution *stored);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(stored_solution, stored_free)
 
+/* Whether a file of this mesh has all of its elements, and so has them in its order. */
+bool stored_covers(const solution_reader *file, const mesh_part *mesh);
+
 /* An element, and the points that it holds. */
 typedef struct {
     shape_type type;

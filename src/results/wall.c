@@ -1,8 +1,7 @@
 #include "results/wall.h"
 
 #include "flow/config.h"
-#include "results/mean_state.h"
-#include "space/initial.h"
+#include "results/whole_state.h"
 #include "space/samples.h"
 
 #include <math.h>
@@ -16,7 +15,8 @@ typedef struct {
     const equation_system *system;
     int means[SYSTEM_MAX_VARS]; /* of an average */
     relations *viscosity;       /* NULL unless the system defines one */
-    size_t width;               /* of a sample; see kernels/solver/monitor/wall.cl */
+    bool has_friction;
+    size_t width; /* of a sample; see kernels/solver/monitor/wall.cl */
 } gauge;
 
 static void gauge_clear(gauge *g)
@@ -54,10 +54,6 @@ static bool prepare(gauge *g, GError **error)
     const solution_reader *file = g->file;
     if (!read_config(g, error))
         return false;
-    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
-        if (file->types[type].subset || file->types[type].total != g->mesh->blocks[type].count)
-            return fail(error, "%s covers only a part of the mesh, and the scheme needs all of it",
-                        file->path);
     if (!system_exerts_force(g->system))
         return fail(error, "%s exerts no force on a wall", g->system->title);
     if (g->request->demand != WALL_REQUIRED && !system_is_built_in(g->system))
@@ -72,7 +68,30 @@ static bool prepare(gauge *g, GError **error)
     g->width = g->system->vars + 1 + (g->system->viscous ? dims * (dims + 1) + dims + 2 : 0);
     return solution_is_state(file->header)
                ? solution_check_fields(file, g->system->conservative, g->system->title, error)
-               : mean_state_find(file, g->system, g->means, error);
+               : whole_state_find_means(file, g->system, g->means, error);
+}
+
+/* An element's gradients are corrected by its neighbours' values, which a region may lack. */
+static bool has_neighbours(const gauge *g, const face_patch *patches, int count)
+{
+    g_autoptr(keeper) kept = keeper_new();
+    bool *held[SHAPE_ELEMENT_TYPES];
+    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++) {
+        held[type] = keeper_add(kept, g_new0(bool, g->mesh->blocks[type].count + 1), g_free);
+        for (int64_t row = 0; row < g->file->types[type].total; row++)
+            held[type][solution_element(&g->file->types[type], row)] = true;
+    }
+    for (const face_patch *patch = patches; patch < patches + count; patch++) {
+        const mesh_block *block = &g->mesh->blocks[patch->type];
+        for (guint e = 0; e < patch->elements->len; e++) {
+            const mesh_link *links =
+                mesh_block_links(block, g_array_index(patch->elements, mesh_index, e));
+            for (const mesh_link *link = links; link < links + block->face_count; link++)
+                if (!mesh_link_is_boundary(link) && !held[link->type][link->global])
+                    return false;
+        }
+    }
+    return true;
 }
 
 /* Appends the face of each to `faces`. */
@@ -100,9 +119,8 @@ static double *take_samples(const gauge *g, const GArray *locations, const GArra
     if (!s)
         return NULL;
     space_place(s, g->mesh, NULL);
-    if (!space_build(s, g->file->time, error) ||
-        !(solution_is_state(g->file->header) ? space_load(s, g->file, error)
-                                             : mean_state_load(s, g->file, g->means, error)))
+    const int *means = solution_is_state(g->file->header) ? NULL : g->means;
+    if (!space_build(s, g->file->time, error) || !whole_state_load(s, g->file, means, error))
         return NULL;
 
     g_autofree char *prelude =
@@ -130,7 +148,7 @@ enum { WALL_FIELDS = 7 };
 
 static void list_fields(const gauge *g, wall_field fields[WALL_FIELDS])
 {
-    bool viscous = g->system->viscous, referred = g->flow->monitors.wind;
+    bool viscous = g->has_friction, referred = g->flow->monitors.wind;
     bool scaled = g->viscosity || system_constant(g->system, "nu") > 0;
     const wall_field all[WALL_FIELDS] = {
         {{"Normal", 3}, offsetof(wall_point, normal), true},
@@ -202,7 +220,7 @@ static const double *add_patch(const gauge *g, const face_patch *patch, const do
             wall_point at = {.pressure = sample[config->vars]};
             memcpy(at.normal, face->normals + p * config->dims, config->dims * sizeof(double));
             at.cp = stream ? (at.pressure - stream->pressure) / stream->dynamic_pressure : 0;
-            if (g->system->viscous)
+            if (g->has_friction)
                 add_friction(g, sample, height * face->determinants[p] / face->stretches[p], &at);
             for (const wall_field *f = fields; f < fields + WALL_FIELDS; f++)
                 if (f->given)
@@ -226,6 +244,13 @@ static bool add_wall_fields(const field_adder *self, const mesh_part *mesh,
         g_print("Note:     there are no wall fields, since %s\n", obstacle->message);
         return true;
     }
+
+    g.has_friction = g.system->viscous && has_neighbours(&g, patches, count);
+    if (g.system->viscous && !g.has_friction)
+        g_print(
+            "Note:     there is no friction or heat flux, since %s lacks neighbours of the wall's "
+            "elements; give its region `region-expand = 1`\n",
+            solution->path);
 
     g_autoptr(GArray) faces = g_array_new(false, false, sizeof(int));
     g_autoptr(GArray) locations = list_locations(patches, count, faces);

@@ -139,13 +139,19 @@ static void an_average_keeps_its_fields(void **state)
 {
     (void)state;
     g_autoptr(sandbox) box = pair_new(unit_box(2, 2, 1), 2, quadratic_gas, unit_box(2, 3, 2));
-    fields_write(box, (field_file){"old.msh", "old.pyfrs", quadratic_gas, 2, "avg-a,avg-b",
-                                   .range = "[(1, 1.5)]"});
+    fields_write(
+        box,
+        (field_file){
+            "old.msh", "old.pyfrs", quadratic_gas, 2, "avg-a,avg-b,fun-avg-c",
+            "[constants]\nk = 3\n[soln-plugin-tavg]\navg-a = rho\navg-b = u\nfun-avg-c = k*a\n",
+            .range = "[(1, 1.5)]"});
     sandbox_succeed(box, 1, RESAMPLE);
     assert_near(fields_error(box, "new.msh", "new.pyfrs", quadratic_gas), 0, 1e-12);
     g_autoptr(solution_reader) file = sandbox_open_solution(box, "new.pyfrs");
     assert_string_equal(file->header->prefix, "tavg");
     assert_string_equal(file->header->fields[1], "avg-b");
+    sandbox_succeed(box, 1, "riffle tavg profile new.msh new.pyfrs mean.csv --over x,y");
+    assert_near(case_last(box, "mean.csv", "fun-avg-c"), 3 * (2 + 0.3 / 4), 1e-12);
 }
 
 static void bad_input_is_refused_and_loses_nothing(void **state)

@@ -47,9 +47,10 @@ static void points_lines_and_planes_hold_the_flow(void **state)
     sandbox_succeed(flat, 1,
                     "riffle sampler points box.msh late.pyfrs taps.csv a.csv -f gradients");
     assert_int_equal(check_flow(flat, "a.csv", 2), 3);
-    sandbox_succeed(flat, 1,
-                    "riffle sampler line box.msh late.pyfrs b.csv --from 0,0 --to 1.2,0.9 -n 5 "
-                    "-f gradients");
+    sandbox_succeed(
+        flat, 1,
+        "riffle sampler line box.msh late.pyfrs b.csv --from '(0, 0)' --to 1.2,0.9 -n 5 "
+        "-f gradients");
     assert_matches(flat->err, "1 of 5 points are outside");
     assert_int_equal(check_flow(flat, "b.csv", 2), 4);
     assert_near(case_last(flat, "b.csv", "s"), 1.5, 1e-15);
@@ -153,6 +154,10 @@ static void bad_input_is_refused_and_loses_nothing(void **state)
     sandbox_refuse(box, 1, LINE "--from 0,0 --to 1,1 -f mac", "did you mean 'mach'");
     sandbox_refuse(box, 1, LINE "--from 2,0 --to 3,1", "whole line is outside");
     sandbox_refuse(box, 1, "riffle sampler plane box.msh late.pyfrs out.csv --at z=0", "3D");
+    sandbox_refuse(
+        box, 1,
+        "riffle sampler plane box.msh late.pyfrs out.csv --from 0,0 --to 1,1 --across 0.3,0.3",
+        "off the line");
     sandbox_refuse(box, 1, "riffle sampler sample box.msh late.pyfrs", "either --pts");
     sandbox_refuse(box, 1, "riffle sampler sample box.msh mean.pyfrs -p taps.csv -f primitive",
                    "needs a flow's state");

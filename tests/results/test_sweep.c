@@ -38,6 +38,9 @@ static void each_value_starts_from_the_last_and_none_is_run_twice(void **state G
     assert_near(case_cell(box, "polar/speed=1.1/convergence.csv", "t", 0),
                 case_last(box, "polar/speed=1.0/convergence.csv", "t") + 1, 0);
 
+    sandbox_succeed(box, 3, SWEEP "speed=1:0.1:1.2 three.csv");
+    assert_near(case_last(box, "three.csv", "Cd"), case_last(box, "polar.csv", "Cd"), 1e-9);
+
     /* A stop leaves the table as it was, and a checkpoint to go on from. */
     sandbox_succeed(box, 1, SWEEP "speed=1:0.1:1.2,2 polar.csv --wall-time 1e-6");
     assert_matches(box->out, "1.2, 3 of 4, is done already.*Stopped: .*the same command");
@@ -67,6 +70,7 @@ static void bad_input_is_refused_before_any_run(void **state G_GNUC_UNUSED)
     sandbox_refuse(box, 1, SWEEP "sped=1 polar.csv", "no constant 'sped'; did you mean 'speed'");
     sandbox_refuse(box, 1, SWEEP "speed=1:2 polar.csv", "FIRST:STEP:LAST");
     sandbox_refuse(box, 1, SWEEP "speed=1:-1:2 polar.csv", "do not lead from 1 to 2");
+    sandbox_refuse(box, 1, SWEEP "speed=1:8:2 polar.csv", "the step is in the middle");
     sandbox_refuse(box, 1, SWEEP "speed=1:1e-9:2 polar.csv", "at most");
     sandbox_refuse(box, 1, SWEEP "speed=1,2,1 polar.csv", "comes twice");
     sandbox_refuse(box, 1, SWEEP "speed=1 polar.txt", "ends in .csv");

@@ -82,12 +82,27 @@ static void a_heading_stays_one_cell_of_text(void **state G_GNUC_UNUSED)
     assert_int_equal(number_table_find(again, "avg-a,\"b\""), 0);
 }
 
+static void only_a_table_of_the_same_kind_is_replaced(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box = sandbox_new();
+    g_autofree char *path = sandbox_path(box, "a.csv");
+    sandbox_write(box, "a.csv", "x,y,name\n0,1,nose\n");
+    g_autoptr(number_table) table = number_table_new();
+    number_table_add_axes(table, 2);
+    for (int i = 0; i < 2; i++)
+        assert_true(number_table_write(table, path, ",", NULL));
+    g_autofree char *kept = sandbox_read(box, "a.csv.1");
+    assert_string_equal(kept, "x,y,name\n0,1,nose\n");
+    assert_false(sandbox_has(box, "a.csv.2"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_way_to_save_two_points_gives_them),
         cmocka_unit_test(no_point_is_dropped_or_guessed),
         cmocka_unit_test(a_heading_stays_one_cell_of_text),
+        cmocka_unit_test(only_a_table_of_the_same_kind_is_replaced),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -166,6 +166,36 @@ static void a_closed_wall_adds_up_to_the_force_of_the_monitor(void **state G_GNU
     assert_near(case_last(box, "wall.csv", "s"), 4 + case_last(box, "wall.csv", "x"), 1e-12);
 }
 
+/* The part up to x = 0.5 holds one layer of cells along the wall, and then two. */
+static void a_region_gives_what_it_can(void **state G_GNUC_UNUSED)
+{
+    boxmesh mesh = curved;
+    mesh.sides[0][0] = "wall";
+    mesh.sides[1][0] = "rest";
+    mesh.mixed = false;
+    mesh.order = 1;
+    mesh.warp = 0;
+    for (int layers = 1; layers <= 2; layers++) {
+        mesh.high[0] = 1.5 / layers;
+        g_autoptr(sandbox) box = couette_new(mesh, 4);
+        field_file file = {"mesh.msh", "flow.pyfrs", rough_state, 4, .config = couette};
+        fields_write(box, file);
+        sandbox_succeed(box, 1, "riffle export boundary mesh.msh flow.pyfrs whole.csv wall");
+        file.left_half = true;
+        fields_write(box, file);
+        sandbox_succeed(box, 1, "riffle export boundary mesh.msh flow.pyfrs wall.csv wall");
+        assert_matches(box->out, layers == 1 ? "no friction.*region-expand = 1" : "^$");
+
+        g_autofree char *text = sandbox_read(box, "wall.csv");
+        assert_matches(text, layers == 1 ? ",Cp\n" : ",YPlus\n");
+        const char *heading = layers == 1 ? "Cp" : "Cf";
+        g_autoptr(GArray) whole = sandbox_column(box, "whole.csv", heading);
+        for (guint i = 0; i < whole->len; i++)
+            assert_near(case_cell(box, "wall.csv", heading, i), g_array_index(whole, double, i),
+                        1e-11);
+    }
+}
+
 static void no_device_is_needed_unless_they_are_wanted(void **state G_GNUC_UNUSED)
 {
     g_autoptr(sandbox) box = couette_new(curved, 4);
@@ -179,6 +209,10 @@ static void no_device_is_needed_unless_they_are_wanted(void **state G_GNUC_UNUSE
     sandbox_succeed(box, 1, "riffle export boundary mesh.msh plain.pyfrs wall.vtu");
     sandbox_refuse(box, 1, "riffle export boundary mesh.msh plain.pyfrs wall.csv", "device");
     assert_couette(box);
+    sandbox_refuse(box, 1, "riffle export boundary mesh.msh flow.pyfrs wall wall.csv",
+                   "no solution wall; .*names come after");
+    sandbox_refuse(box, 1, "riffle export boundary mesh.msh flow.pyfrs wall.csv -d 2",
+                   "a table has no cells");
     sandbox_refuse(box, 1, "riffle export volume mesh.msh flow.pyfrs all.csv", "only a boundary");
     sandbox_refuse(box, 1, "riffle export volume mesh.msh flow.pyfrs all.vtu -f wall",
                    "only a boundary");
@@ -193,6 +227,7 @@ int main(void)
         cmocka_unit_test(an_average_gives_the_same),
         cmocka_unit_test(y_plus_is_that_of_the_first_solution_point),
         cmocka_unit_test(a_closed_wall_adds_up_to_the_force_of_the_monitor),
+        cmocka_unit_test(a_region_gives_what_it_can),
         cmocka_unit_test(no_device_is_needed_unless_they_are_wanted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

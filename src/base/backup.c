@@ -1,4 +1,4 @@
-#include "monitor/backup.h"
+#include "base/backup.h"
 #include "base/atomic_file.h"
 #include "base/path.h"
 

@@ -1,7 +1,7 @@
 /* Older outputs that are in the way go to the first free name of PATH.1, PATH.2 and so on. If PATH
  * is a link it stays, and they go beside its target. */
-#ifndef RIFFLE_MONITOR_BACKUP_H
-#define RIFFLE_MONITOR_BACKUP_H
+#ifndef RIFFLE_BASE_BACKUP_H
+#define RIFFLE_BASE_BACKUP_H
 
 #include "base/error.h"
 
