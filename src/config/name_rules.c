@@ -55,6 +55,8 @@ static const name_rule rules[] = {
 
     /* Each key has a default here, so a wrong name would drop a term. */
     {"solver-plugin-source", "*", NAME_SUSPECT, NULL, ZERO},
+    /* Here one such as `chord` would scale every coefficient wrongly. */
+    {"reference", "*", NAME_SUSPECT, NULL, NULL},
 };
 // clang-format on
 

@@ -123,7 +123,11 @@ static bool fits(const argument *arg, char wanted, int least_coordinates)
 /* A box whose corners have two coordinates has no bounds in z. */
 static bool make_box(solid *body, const argument *corners, GError **error)
 {
-    if (corners[0].count < 3 || corners[1].count < 3) {
+    if (corners[0].count != corners[1].count)
+        return fail(error,
+                    "a box's corners have %d and %d coordinates; write decimals with a point",
+                    corners[0].count, corners[1].count);
+    if (corners[0].count < 3) {
         body->from[2] = -INFINITY;
         body->to[2] = INFINITY;
     }
@@ -170,6 +174,9 @@ static bool read_arguments(parser *p, solid *body, GError **error)
         if ((closed = take(p, ")")))
             break;
         bool turns = take(p, "rot");
+        suitable = turns || !g_ascii_isalpha(*p->at) || body->kind != STL;
+        if (!suitable)
+            break;
         if (!(turns ? read_rotation(p, body, error) : read_argument(p, &args[count], error)))
             return false;
         if (!turns) {

@@ -23,12 +23,28 @@ static char *whole_folder_of(const char *path)
     return real ? real : g_canonicalize_filename(folder, NULL);
 }
 
+/* A dataset cannot also be a group of others, or lie in a CSV file. */
+static const claim *find_nested(GHashTable *claims, const char *whole)
+{
+    GHashTableIter all;
+    g_hash_table_iter_init(&all, claims);
+    for (void *name, *found; g_hash_table_iter_next(&all, &name, &found);) {
+        size_t shorter = MIN(strlen(name), strlen(whole));
+        if (strncmp(name, whole, shorter) == 0 &&
+            (whole[shorter] == '/' || ((char *)name)[shorter] == '/'))
+            return found;
+    }
+    return NULL;
+}
+
 static bool claim_name(reader *r, GHashTable *claims, const monitor_settings *m, const char *folder,
                        const char *path, double time)
 {
     g_autofree char *name = g_path_get_basename(path);
     g_autofree char *whole = g_build_filename(folder, name, m->dataset, NULL);
     const claim *earlier = g_hash_table_lookup(claims, whole);
+    if (!earlier && m->file)
+        earlier = find_nested(claims, whole);
     if (!earlier) {
         g_hash_table_insert(claims, g_steal_pointer(&whole),
                             g_memdup2(&(claim){m->section, time}, sizeof(claim)));

@@ -90,6 +90,22 @@ static void fwh_read(const monitor_keys *keys)
     own->wall = type && g_str_has_suffix(type->name, "wall");
 }
 
+static void note_observers_inside(const monitor_settings *options)
+{
+    const dense *observers = ((const fwh_settings *)options->own)->observers;
+    int inside = 0;
+    for (int i = 0; options->region->solid && i < observers->rows; i++) {
+        double x[3] = {0};
+        memcpy(x, DENSE_ROW(observers, i), observers->cols * sizeof *x);
+        inside += solid_contains(options->region->solid, x);
+    }
+    if (inside)
+        voice_say(VOICE_WARNING,
+                  "Warning:  [%s] %d of the observers lie inside the surface, where the result is "
+                  "not the sound; a sampler gives the pressure there\n",
+                  options->section, inside);
+}
+
 static bool fwh_check(const monitor_settings *options, const comm *world, const mesh_part *mesh,
                       GError **error)
 {
@@ -104,6 +120,8 @@ static bool fwh_check(const monitor_settings *options, const comm *world, const 
                 faces[mesh_link_is_boundary(&block->links[i])]++;
     }
     comm_reduce_counts(world, COMM_SUM, faces, 2);
+    if (world->rank == 0)
+        note_observers_inside(options);
     if (!own->retarded && faces[1] && world->rank == 0)
         voice_say(
             VOICE_REPORT,

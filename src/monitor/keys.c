@@ -71,6 +71,10 @@ void keys_read_numeric_table(const monitor_keys *keys)
         return;
     }
     read_table_path(keys, "");
+    if (m->file && g_pattern_match_simple("*.pyfr?", m->file))
+        value_problem(
+            s, "file",
+            "a table cannot go into a mesh or a solution; name a file such as history.h5");
     const char *name = value_text(s, "file-dataset", REQUIRED);
     if (name &&
         !g_regex_match_simple("^(/?[^/.\\n][^/\\n]*)(/[^/.\\n][^/\\n]*)*\\z", name, G_REGEX_RAW, 0))

@@ -65,6 +65,10 @@ static void flow_read(const monitor_keys *keys)
     if (own->alpha <= 0 || own->alpha > 1)
         value_problem(s, "alpha", "this must be above 0 and at most 1, but is %g", own->alpha);
     own->eta = keys_read_constant(keys, "eta", REQUIRED);
+    if (own->eta * own->wanted < 0 && !keys->reader->context->stored)
+        value_problem(s, "eta",
+                      "this must have the sign of mass-flow-rate, which is negative at an inlet; "
+                      "otherwise it steers away from that flow");
     own->start = value_real(s, "tstart", "0.0");
     keys->options->nsteps = value_integer(s, "nsteps", "100", 1, G_MAXINT);
     if (keys_want_table(keys))

@@ -41,6 +41,14 @@ static char *expand_word(const char *word, const char *mesh, written_file file)
     return pattern_expand(pattern->str, file.number, file.t, NULL);
 }
 
+/* One that is in quotes is meant as text. */
+static bool is_operator_of_a_shell(const char *word, const char *line)
+{
+    const char *found = strstr(line, word);
+    return found && found > line && found[-1] == ' ' &&
+           g_regex_match_simple("^(\\|\\|?|&&?|<|[12&]?>\\S*)\\z", word, G_REGEX_RAW, 0);
+}
+
 const post_action *post_action_read(const monitor_keys *keys)
 {
     section *s = keys->section;
@@ -65,6 +73,11 @@ const post_action *post_action_read(const monitor_keys *keys)
         if (!trial)
             value_problem(s, KEY,
                           "braces hold {mesh}, {soln}, {t} or {n}; write {{ and }} for braces");
+        if (!context->stored && is_operator_of_a_shell(*word, text))
+            value_problem(s, KEY,
+                          "no shell runs this, so '%.20s' would be a mere argument; use one, as in "
+                          "sh -c 'ls \"$1\" >log' - {soln}",
+                          *word);
     }
     return action;
 }

@@ -51,6 +51,8 @@ static void mistakes_in_shapes_are_explained(void **state G_GNUC_UNUSED)
         {"sphere((0, 0), 1)", "sphere takes .*x, y, z"},
         {"sphere((0, 0, 0), -1)", "above zero"},
         {"cone((1, 1, 1), (1, 1, 1), 1)", "ends of a cone must differ"},
+        {"box((0, 0), (1, 0,5))", "2 and 3 coordinates"},
+        {"stl(wing)", "a name in quotes"},
         {"stl()", "a name in quotes"},
         {"stl('wing)", "expected '''"},
         {deep, "nest more than"},

@@ -201,6 +201,7 @@ static void mistakes_in_the_reference_values_are_named(void **state G_GNUC_UNUSE
         {"reference/area=1/0", "area: .*not a finite number"},
         {"reference/u=1e200", "out of range.*by inf"},
         {"reference/area=1e-200\nreference/length=1e-200", "out of range.*by 0"},
+        {"reference/chord=2", "unknown key 'chord'; the choices are .*length"},
         {"-reference/rho", "\\[reference\\] needs the key 'rho'"},
         {"reference/lenght=1\n-reference/length", "did you mean 'length'"},
         {"reference/free-stream=wal", "no boundary 'wal'; did you mean 'wall'"},

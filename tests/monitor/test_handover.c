@@ -56,6 +56,10 @@ static void a_failed_command_is_reported(void **state G_GNUC_UNUSED)
 {
     g_autoptr(sandbox) box = channel_new(ACTION "./absent {soln}");
     sandbox_refuse(box, 1, RUN, "no program './absent'");
+    channel_write_config(box, "case.ini", ACTION "gzip -c {soln} >latest.gz");
+    sandbox_refuse(box, 1, RUN, "no shell runs this, so '>latest.gz'");
+    channel_write_config(box, "case.ini", ACTION "echo '|' && ls");
+    sandbox_refuse(box, 1, RUN, "^[^|]*so '&&'[^|]*$");
     assert_count(box, "out-*", 0);
     channel_write_config(box, "case.ini", ACTION "test {n} != 1");
     sandbox_refuse(box, 1, RUN, "post-action: test exited with status 1");
@@ -148,6 +152,10 @@ static void a_file_of_another_kind_is_left_alone(void **state G_GNUC_UNUSED)
     sandbox_refuse(box, 1, RUN, "all.h5.* not an HDF5 file");
     g_autofree char *text = sandbox_read(box, "all.h5");
     assert_string_equal(text, "notes\n");
+    channel_write_config(box, "case.ini", DATASETS FORCES "file=old.pyfrs");
+    sandbox_refuse(box, 1, RUN, "file: a table cannot go into a mesh or a solution");
+    channel_write_config(box, "case.ini", DATASETS SAMPLES "file-dataset=wall");
+    sandbox_refuse(box, 1, RUN, "would collide");
 }
 
 int main(void)

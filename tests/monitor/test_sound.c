@@ -108,6 +108,13 @@ static void a_wall_is_heard_by_its_force(void **state G_GNUC_UNUSED)
     assert_near(case_last(box, "sound.csv", "mag") * 4 * G_PI * 1e6, 0.1 * 2.1 * 2.1, 1e-5);
 }
 
+static void an_observer_inside_the_surface_gets_a_warning(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box = case_new(&mesh, config, FWH "observer-pts=[(9, 0, 0), (0.4, 0, 0)]");
+    sandbox_succeed(box, 1, "riffle check mesh.msh case.ini");
+    assert_matches(box->err, "Warning: .* 1 of the observers lie inside");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -115,6 +122,7 @@ int main(void)
         cmocka_unit_test(a_restart_on_other_ranks_keeps_the_sound_on_its_way),
         cmocka_unit_test(without_delays_a_row_sums_the_present_state),
         cmocka_unit_test(a_wall_is_heard_by_its_force),
+        cmocka_unit_test(an_observer_inside_the_surface_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, run_pulse, free_pulse);
 }

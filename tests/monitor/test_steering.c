@@ -67,6 +67,12 @@ static void it_does_so_from_rest_and_with_local_steps(void **state G_GNUC_UNUSED
 }
 
 /* Poiseuille's flow, at a Mach number of 0.04. */
+static void a_gain_of_the_wrong_sign_is_refused(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box = case_new(&duct_mesh, duct, "constants/wanted=-0.1");
+    sandbox_refuse(box, 1, "riffle check mesh.msh case.ini", "eta: this must have the sign");
+}
+
 static void a_channel_reaches_its_bulk_velocity(void **state G_GNUC_UNUSED)
 {
     g_autoptr(sandbox) box = case_new(&channel_mesh, channel, NULL);
@@ -87,6 +93,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_outlet_reaches_its_mass_flow),
         cmocka_unit_test(it_does_so_from_rest_and_with_local_steps),
+        cmocka_unit_test(a_gain_of_the_wrong_sign_is_refused),
         cmocka_unit_test(a_channel_reaches_its_bulk_velocity),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
