@@ -7,7 +7,7 @@ build=$(realpath "${1:?usage: check.sh BUILD [PYTEST-ARGUMENT...]}")
 shift
 
 # Debian's modules belong to Debian's Python, which need not be the first on the path.
-for python in ${PYTHON:-python3 /usr/bin/python3} ''; do
+for python in ${PYTHON:-} /usr/bin/python3 python3 ''; do
     : "${python:?the tests need cffi, hypothesis, numpy and pytest}"
     "$python" -c 'import cffi, hypothesis, numpy, pytest' 2>/dev/null && break
 done

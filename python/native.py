@@ -20,7 +20,7 @@ HEADERS = ["backend", "loader", "krylov", "rebind", "reduce", "warnings", "flow"
 # The loader finds the plugin from these places.
 BINARIES = {
     ".libs/libriffle.so": "lib/libriffle.so",
-    # ".libs/libriffle-flow.so": "lib/libriffle-flow.so",
+    ".libs/libriffle-flow.so": "lib/libriffle-flow.so",
     ".libs/opencl.so": "lib/riffle/opencl.so",
     "riffle": "bin/riffle",
 }
@@ -50,8 +50,10 @@ def gather(build: Path, native: Path) -> None:
         (native / target).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(build / source, native / target)
 
-    version = re.findall(r'PACKAGE_VERSION (".*")', (build / "config.h").read_text())[0]
-    (native / "__init__.py").write_text(f"VERSION = {version}\n")
+    config = (build / "config.h").read_text()
+    version = re.findall(r'PACKAGE_VERSION (".*")', config)[0]
+    has_mpi = "#define WITH_MPI" in config
+    (native / "__init__.py").write_text(f"VERSION = {version}\nHAS_MPI = {has_mpi}\n")
     # With no C source, the module is plain Python.
     builder = cffi.FFI()
     builder.cdef(declarations())

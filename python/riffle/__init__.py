@@ -5,10 +5,9 @@
 
 from pathlib import Path
 
-from . import stage
+from . import _native, stage
 from ._core import Event
 from ._library import NATIVE as _NATIVE
-from ._native import VERSION as _VERSION
 from .arguments import add, column, grouped, inout, out, per_element, per_point, shifted, table
 from .case import Case
 from .context import Context, Device, devices
@@ -31,12 +30,14 @@ from .mesh import Block, Cells, Mesh
 from .result import Grid, Result
 from .stage import Field
 
-__version__: str = _VERSION
+__version__: str = _native.VERSION
+HAS_MPI: bool = _native.HAS_MPI
 
 # A folder for each sample case, with its mesh and its config.
 SAMPLES: Path = _NATIVE / "meshes"
 
 __all__ = [
+    "HAS_MPI",
     "SAMPLES",
     "ArgumentError",
     "Block",

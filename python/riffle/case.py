@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Protocol
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from . import mesh as meshes
 from ._library import ffi, lib
-from ._marshal import Arena, StrPath, encode, pointer_to, positive, sized, spread
+from ._marshal import Arena, StrPath, T, encode, pointer_to, positive, sized, spread
 from ._solution import Connection, Fields, Solution, copy_of, texts_of
 from .errors import ArgumentError, Error
 
@@ -171,14 +171,14 @@ class Case(Solution):
         """Runs to the end, and gives the time after each stretch of so many steps or so long."""
         if (steps is None) == (time is None) or (time is not None and not time > 0):
             raise ArgumentError("give either a number of steps or a time above 0")
+        if time is None:
+            return self._stretches(self.step, itertools.repeat(positive("steps", steps or 0)))
         start = self.time
-        for stretch in itertools.count(1):
-            if self.ended:
-                return
-            if time is not None:
-                self.run(start + stretch * time)
-            elif steps is not None:
-                self.step(positive("steps", steps))
+        return self._stretches(self.run, (start + n * time for n in itertools.count(1)))
+
+    def _stretches(self, advance: Callable[[T], None], amounts: Iterator[T]) -> Iterator[float]:
+        while not self.ended:
+            advance(next(amounts))
             yield self.time
 
     def _kind(self, conservative: bool) -> tuple[tuple[str, ...], int]:

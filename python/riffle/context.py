@@ -337,7 +337,7 @@ class Context:
     def element(
         self,
         /,
-        *stages: stage.Stage,
+        *stages: stage.Stage | stage.Loop,
         name: str = "element",
         prelude: str = "",
         headers: Mapping[str, str] | None = None,

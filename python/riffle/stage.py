@@ -13,11 +13,13 @@ from .matrix import Faces, Matrix
 
 __all__ = [
     "Field",
+    "Loop",
     "Stage",
     "apply",
     "apply_add",
     "body",
     "gather",
+    "loop",
     "max",
     "min",
     "scatter",
@@ -47,6 +49,21 @@ class Stage:
     writes: str | None
     matrix: Matrix | None = None
     text: str = ""
+
+
+@dataclass(frozen=True)
+class Loop:
+    stages: Sequence[Stage]
+    turns: int
+    condition: str
+
+
+def loop(*stages: Stage, turns: int, condition: str) -> Loop:
+    """Repeats stages that write only temporaries.
+
+    It may end early for an element whose `condition`, a temporary of one point, is 0, or may not.
+    """
+    return Loop(stages, turns, condition)
 
 
 def body(text: str, reads: str, writes: str) -> Stage:
@@ -116,7 +133,7 @@ def _count_elements(fields: Mapping[str, Field]) -> int:
 def describe(
     arena: Arena,
     session: Session,
-    stages: Sequence[Stage],
+    parts: Sequence[Stage | Loop],
     values: Mapping[str, Field | Matrix | Scalar],
 ) -> dict[str, Any]:
     """The members of an element kernel's descriptor that hold its stages, fields and scalars."""
@@ -124,6 +141,12 @@ def describe(
     fields = {name: v for name, v in given.items() if isinstance(v, Field)}
     scalars = {name: v for name, v in given.items() if not isinstance(v, Field)}
     spaces = list(dict.fromkeys(field.space for field in fields.values()))
+    stages: list[Stage] = []
+    loops = []
+    for part in parts:
+        if isinstance(part, Loop):
+            loops.append([len(stages), len(part.stages), part.turns, arena.text(part.condition)])
+        stages += part.stages if isinstance(part, Loop) else [part]
     lists: dict[str, list[Any]] = {
         "space": [
             {"faces": s._in(session)} if isinstance(s, Faces) else [positive("a space", s)]
@@ -150,6 +173,7 @@ def describe(
             }
             for index, stage in enumerate(stages)
         ],
+        "loop": loops,
         "scalar": [[arena.text(name), value] for name, value in scalars.items()],
     }
     types = arena.items("riffle_type", (scalar_type(*scalar) for scalar in scalars.items()))

@@ -132,6 +132,20 @@ def test_every_stage_of_an_element_kernel(context: riffle.Context) -> None:
         assert_allclose(matrix.read(), reduce(expected, axis=1))
 
 
+def test_a_loop_of_stages(context: riffle.Context) -> None:
+    x = context.matrix([1.0, 3, 100])
+    double = "y[0] *= y[0] < 20 ? 2 : 1; more[0] = y[0] < 20;"
+    context.element(
+        stage.body("y[0] = x[0]; more[0] = 1;", "x", "y, more"),
+        stage.loop(stage.body(double, "y", "y, more"), turns=4, condition="more"),
+        stage.body("x[0] = y[0];", "y", "x"),
+        x=x,
+        y=Field(1),
+        more=Field(1),
+    )()
+    assert x.read().tolist() == [16, 24, 100]
+
+
 def affine(context: riffle.Context, x: riffle.Matrix, a: int, b: int) -> riffle.Kernel:
     return context.pointwise("x[0] = a*x[0] + b;", x=riffle.inout(x), a=a, b=b)
 
