@@ -8,12 +8,15 @@
 static bool run(int argc, char **argv, GError **error)
 {
     boxmesh box = {0};
-    gboolean mixed = false, walls = false;
+    gboolean mixed = false, walls = false, any_bases = false;
     int seed = 0;
     const GOptionEntry options[] = {
         {"order", 0, 0, G_OPTION_ARG_INT, &box.order, "Geometric order (1)", "N"},
         {"warp", 0, 0, G_OPTION_ARG_DOUBLE, &box.warp, "Displace nodes smoothly, such as by 0.2",
          "SLOPE"},
+        {"any-bases", 0, 0, G_OPTION_ARG_NONE, &any_bases, "Let that warp pyramids' bases", NULL},
+        {"jitter", 0, 0, G_OPTION_ARG_DOUBLE, &box.jitter,
+         "Displace nodes at random, such as by 0.1", "CELLS"},
         {"seed", 0, 0, G_OPTION_ARG_INT, &seed, "Shuffle and rotate the elements", "N"},
         {"mixed", 0, 0, G_OPTION_ARG_NONE, &mixed, "Use every type of the same dimension", NULL},
         {"walls", 0, 0, G_OPTION_ARG_NONE, &walls, "Name every side 'wall', not periodic", NULL},
@@ -29,6 +32,7 @@ static bool run(int argc, char **argv, GError **error)
 
     box.cells[0] = (int)cells;
     box.mixed = mixed;
+    box.any_bases = any_bases;
     box.seed = (uint32_t)seed;
     for (int d = 0; walls && d < 3; d++)
         box.sides[d][0] = box.sides[d][1] = "wall";

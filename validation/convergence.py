@@ -23,14 +23,16 @@ END = 0.5
 SHORTFALL = 0.5  # p + 1/2 is all that theory promises on a general mesh
 
 
-def measure(workshop: study.Workshop, shape: str, order: int, cells: int) -> float:
+def measure(
+    workshop: study.Workshop, shape: str, order: int, cells: int, distortion: str = "--warp=0.1"
+) -> float:
     changes: study.Changes = {"solver": {"order": order}}
     if shape in ("tri", "quad"):
         changes |= {"constants": {"dims": 2, "W": 0}, "DEFAULT": {"place": "(x + y)"}}
-    workshop.call("bench/boxmesh", "--warp=0.1", "--seed=1", shape, cells, "box.msh")
+    workshop.call("bench/boxmesh", *distortion.split(), "--seed=1", shape, cells, "box.msh")
     workshop.configure(CONFIG, changes)
     report = workshop.call("riffle", "check", "box.msh", "case.ini", quiet=True)
-    steps = int(END / (0.8 * float(re.findall(r"stable up to about (\S+)", report)[0]))) + 1
+    steps = int(END / (0.8 * float(re.findall(r"stable up to about (\S+),", report)[0]))) + 1
 
     changes[study.TIME] = {"dt": END / steps, "tend": END}
     changes["soln-plugin-integrate"] = {"nsteps": steps}

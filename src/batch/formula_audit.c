@@ -21,7 +21,8 @@ struct formula_audit {
 
 static point_list list_points(const job *j, shape_type type, const dense *points)
 {
-    return (point_list){geometry_new(type, j->mesh->blocks[type].order, j->config->order, points),
+    return (point_list){geometry_new(mesh_part_family(j->mesh, type), j->mesh->blocks[type].order,
+                                     j->config->order, points),
                         points->rows};
 }
 

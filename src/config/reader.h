@@ -25,7 +25,8 @@ enum {
 typedef struct {
     int dims;
     bool has_shape[SHAPE_ELEMENT_TYPES]; /* anywhere in the mesh, not only on this rank */
-    bool rotates;                        /* some periodic pair does */
+    bool rational_pyramids;
+    bool rotates; /* some periodic pair does */
     size_t boundary_count;
     const char *const *boundary_names;
     const char *backend;         /* overrides the config's, unless NULL */

@@ -1,7 +1,7 @@
-/* Every mode is a product of one factor per axis, t^n P_n(x / t), where P is the Jacobi polynomial
- * of weight (alpha, 0) and x and t are affine in the point. Along a collapsed axis x / t is the
- * Duffy coordinate; elsewhere t is 1. The recurrence is run on the product itself, so nothing is
- * ever divided by t, and vertices need no special case. */
+/* Every polynomial mode is a product of one factor per axis, t^n P_n(x / t), where P is the Jacobi
+ * polynomial of weight (alpha, 0) and x and t are affine in the point. Along a collapsed axis x / t
+ * is the Duffy coordinate; elsewhere t is 1. The recurrence is run on the product itself, so
+ * nothing is ever divided by t, and vertices need no special case. */
 #include "element/basis.h"
 
 #include <math.h>
@@ -122,25 +122,63 @@ static void modes_at_point(const mode_query *query, bool slopes, double *row)
     }
 }
 
-static dense *modes_at(shape_type type, int order, const dense *points, bool slopes, int axis)
+/* The Legendre polynomials of a pyramid's x/t or y/t, with their slopes times t. */
+static void rational_factors(const mode_query *query, int axis, dual t, dual *factors)
 {
+    /* The ratio is within 1 inside. Just outside the apex it could be anything. */
+    double ratio = fabs(t.value) > 1e-14 ? CLAMP(query->point[axis] / t.value, -2, 2) : 0;
+    double on_line[3] = {ratio};
+    factors_at(&(mode_query){SHAPE_LINE, query->order, 0, on_line}, 0, 0, 0, factors);
+    for (int n = 0; n <= query->order; n++)
+        factors[n].slope *= (query->slope_axis == axis) - ratio * t.slope;
+}
+
+/* These have t to the power max(i, j), where the polynomial ones have i + j. */
+static void rational_modes_at_point(const mode_query *query, bool slopes, double *row)
+{
+    dual first[SHAPE_MAX_ORDER + 1], second[SHAPE_MAX_ORDER + 1], third[SHAPE_MAX_ORDER + 1];
+    dual t = affine_at(FACTORS[SHAPE_PYR][0].t, query);
+    rational_factors(query, 0, t, first);
+    rational_factors(query, 1, t, second);
+    for (int i = 0; i <= query->order; i++) {
+        for (int j = 0; j <= query->order; j++) {
+            int power = MAX(i, j);
+            dual across = dual_product(first[i], second[j]), plane = {across.value, 0};
+            if (power)
+                plane = dual_product(
+                    (dual){pow(t.value, power - 1), 0},
+                    (dual){t.value * across.value, across.slope + power * t.slope * across.value});
+            for (int k = 0, nk = factors_at(query, 2, power, 0, third); k < nk; k++) {
+                dual mode = dual_product(plane, third[k]);
+                *row++ = slopes ? mode.slope : mode.value;
+            }
+        }
+    }
+}
+
+static dense *modes_at(basis_family family, int order, const dense *points, bool slopes, int axis)
+{
+    shape_type type = basis_shape(family);
     g_assert(order <= SHAPE_MAX_ORDER && points->cols == shape_get(type)->dims);
     dense *modes = dense_new(points->rows, shape_point_count(type, order));
     for (int i = 0; i < points->rows; i++) {
         mode_query query = {type, order, axis, DENSE_ROW(points, i)};
-        modes_at_point(&query, slopes, DENSE_ROW(modes, i));
+        if (family == BASIS_RATIONAL_PYR)
+            rational_modes_at_point(&query, slopes, DENSE_ROW(modes, i));
+        else
+            modes_at_point(&query, slopes, DENSE_ROW(modes, i));
     }
     return modes;
 }
 
-dense *basis_modes_at(shape_type type, int order, const dense *points)
+dense *basis_modes_at(basis_family family, int order, const dense *points)
 {
-    return modes_at(type, order, points, false, 0);
+    return modes_at(family, order, points, false, 0);
 }
 
-dense *basis_mode_derivatives_at(shape_type type, int order, const dense *points, int axis)
+dense *basis_mode_derivatives_at(basis_family family, int order, const dense *points, int axis)
 {
-    return modes_at(type, order, points, true, axis);
+    return modes_at(family, order, points, true, axis);
 }
 
 basis_degree *basis_mode_degrees(shape_type type, int order)
@@ -153,24 +191,25 @@ basis_degree *basis_mode_degrees(shape_type type, int order)
     return degrees;
 }
 
-basis *basis_new(shape_type type, const dense *points)
+basis *basis_new(basis_family family, const dense *points)
 {
+    shape_type type = basis_shape(family);
     int order = shape_order_from_count(type, points->rows);
     if (order < 0)
         return NULL;
 
     g_autoptr(basis) nodal = g_new(basis, 1);
-    *nodal = (basis){.type = type, .order = order, .count = points->rows};
+    *nodal = (basis){.type = type, .family = family, .order = order, .count = points->rows};
     nodal->points = dense_copy(points);
-    nodal->vandermonde = basis_modes_at(type, order, points);
+    nodal->vandermonde = basis_modes_at(family, order, points);
     nodal->inverse = dense_inverse(nodal->vandermonde);
     return nodal->inverse ? g_steal_pointer(&nodal) : NULL;
 }
 
-basis *basis_new_equispaced(shape_type type, int order)
+basis *basis_new_equispaced(basis_family family, int order)
 {
-    g_autoptr(dense) nodes = shape_nodes(type, order);
-    return basis_new(type, nodes);
+    g_autoptr(dense) nodes = shape_nodes(basis_shape(family), order);
+    return basis_new(family, nodes);
 }
 
 void basis_free(basis *nodal)
@@ -185,12 +224,12 @@ void basis_free(basis *nodal)
 
 dense *basis_interpolation(const basis *nodal, const dense *points)
 {
-    g_autoptr(dense) modes = basis_modes_at(nodal->type, nodal->order, points);
+    g_autoptr(dense) modes = basis_modes_at(nodal->family, nodal->order, points);
     return dense_clean(dense_multiply(modes, nodal->inverse));
 }
 
 dense *basis_derivative(const basis *nodal, const dense *points, int axis)
 {
-    g_autoptr(dense) slopes = basis_mode_derivatives_at(nodal->type, nodal->order, points, axis);
+    g_autoptr(dense) slopes = basis_mode_derivatives_at(nodal->family, nodal->order, points, axis);
     return dense_clean(dense_multiply(slopes, nodal->inverse));
 }

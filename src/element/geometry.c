@@ -19,17 +19,38 @@ struct geometry {
     /* The equispaced grid that curved metrics are interpolated from. */
     int grid_count;
     sparse *to_grid, *grid_slopes[3], *from_grid;
+    /* A rational pyramid has these instead: nodes, by way of that grid, to derivatives. */
+    sparse *node_slopes[3];
 };
 
-geometry *geometry_new(shape_type type, int node_order, int solution_order, const dense *points)
+static void prepare_grid(geometry *map, const dense *points)
 {
+    g_autoptr(basis) grid = basis_new_equispaced(map->nodal->family, MAX(map->solution_order, 1));
+    g_autoptr(dense) to_grid = basis_interpolation(map->nodal, grid->points);
+    if (grid->family == BASIS_RATIONAL_PYR) {
+        for (int axis = 0; axis < map->dims; axis++) {
+            g_autoptr(dense) slopes = basis_derivative(grid, points, axis);
+            map->node_slopes[axis] = sparse_take(dense_multiply(slopes, to_grid));
+        }
+        return;
+    }
+    map->grid_count = grid->count;
+    map->to_grid = sparse_take(g_steal_pointer(&to_grid));
+    map->from_grid = sparse_interpolation(grid, points);
+    for (int axis = 0; axis < map->dims; axis++)
+        map->grid_slopes[axis] = sparse_take(basis_derivative(grid, grid->points, axis));
+}
+
+geometry *geometry_new(basis_family family, int node_order, int solution_order, const dense *points)
+{
+    shape_type type = basis_shape(family);
     const shape_info *shape = shape_get(type);
     geometry *map = g_new(geometry, 1);
     *map = (geometry){.dims = shape->dims,
                       .point_count = points->rows,
                       .solution_order = solution_order,
                       .corner_count = shape->corner_count};
-    map->nodal = basis_new_equispaced(type, node_order);
+    map->nodal = basis_new_equispaced(family, node_order);
     map->positions = sparse_take(basis_interpolation(map->nodal, points));
 
     shape_corner_nodes(type, node_order, map->corner_nodes);
@@ -38,16 +59,12 @@ geometry *geometry_new(shape_type type, int node_order, int solution_order, cons
             map->centre[axis] += shape->corners[corner][axis] / shape->corner_count;
     g_autoptr(dense) centre = dense_from(1, shape->dims, map->centre);
 
-    g_autoptr(basis) corners = basis_new_equispaced(type, 1);
-    g_autoptr(basis) grid = basis_new_equispaced(type, MAX(solution_order, 1));
-    map->grid_count = grid->count;
-    map->to_grid = sparse_take(basis_interpolation(map->nodal, grid->points));
-    map->from_grid = sparse_interpolation(grid, points);
+    g_autoptr(basis) corners = basis_new_equispaced(family, 1);
     for (int axis = 0; axis < shape->dims; axis++) {
         map->corner_slopes[axis] = sparse_take(basis_derivative(corners, points, axis));
         map->centre_slopes[axis] = sparse_take(basis_derivative(corners, centre, axis));
-        map->grid_slopes[axis] = sparse_take(basis_derivative(grid, grid->points, axis));
     }
+    prepare_grid(map, points);
     return map;
 }
 
@@ -63,6 +80,7 @@ void geometry_free(geometry *map)
         sparse_free(map->corner_slopes[axis]);
         sparse_free(map->centre_slopes[axis]);
         sparse_free(map->grid_slopes[axis]);
+        sparse_free(map->node_slopes[axis]);
     }
     g_free(map);
 }
@@ -78,6 +96,8 @@ enum { GRID_SCRATCH = 3 + 9 + 9 + 1 + 6 };
 
 size_t geometry_scratch_size(const geometry *map)
 {
+    if (!map->from_grid)
+        return 3 * (size_t)map->nodal->count + 9 * (size_t)map->point_count;
     size_t curved = 3 * (size_t)map->nodal->count + GRID_SCRATCH * (size_t)map->grid_count +
                     9 * sparse_scratch_size(map->from_grid);
     return MAX(curved, 9 * (size_t)map->point_count);
@@ -155,6 +175,15 @@ static void curl_metrics(const geometry *map, const double *positions, const dou
     }
 }
 
+/* A polynomial pyramid's space lacks some of its own derivatives, so its curl form depends on the
+ * origin, and PyFR's answer needs the mesh's. */
+static void relative_nodes(const geometry *map, const double *nodes, double *relative)
+{
+    bool shift = map->nodal->family != SHAPE_PYR;
+    for (int i = 0; i < map->nodal->count * map->dims; i++)
+        relative[i] = nodes[i] - (shift ? nodes[i % map->dims] : 0);
+}
+
 static void interpolated_metrics(const geometry *map, const double *nodes, double *scratch,
                                  double *metrics, double *determinants)
 {
@@ -163,12 +192,7 @@ static void interpolated_metrics(const geometry *map, const double *nodes, doubl
     double *tangents = positions + 3 * count, *grid_metrics = tangents + 9 * count;
     double *grid_determinants = grid_metrics + 9 * count, *rest = grid_determinants + count;
 
-    /* A pyramid's space lacks some of its own derivatives, so its curl form depends on the origin,
-     * and PyFR's answer needs the mesh's. */
-    bool shift = map->nodal->type != SHAPE_PYR;
-    for (int node = 0; node < map->nodal->count; node++)
-        for (int axis = 0; axis < dims; axis++)
-            relative[node * dims + axis] = nodes[node * dims + axis] - (shift ? nodes[axis] : 0);
+    relative_nodes(map, nodes, relative);
     sparse_apply(map->to_grid, dims, relative, positions, NULL);
     differentiate(dims, map->grid_slopes, count, positions, tangents, grid_metrics,
                   grid_determinants);
@@ -184,14 +208,18 @@ static void interpolated_metrics(const geometry *map, const double *nodes, doubl
 void geometry_metrics(const geometry *map, const double *nodes, bool curved, double *scratch,
                       double *metrics, double *determinants)
 {
-    if (curved || map->solution_order < 2) {
+    if (!curved && map->solution_order >= 2) {
+        double corners[3 * SHAPE_MAX_CORNERS];
+        relative_corners(map, nodes, corners);
+        differentiate(map->dims, map->corner_slopes, map->point_count, corners, scratch, metrics,
+                      determinants);
+    } else if (map->from_grid) {
         interpolated_metrics(map, nodes, scratch, metrics, determinants);
-        return;
+    } else {
+        relative_nodes(map, nodes, scratch);
+        differentiate(map->dims, map->node_slopes, map->point_count, scratch,
+                      scratch + 3 * map->nodal->count, metrics, determinants);
     }
-    double corners[3 * SHAPE_MAX_CORNERS];
-    relative_corners(map, nodes, corners);
-    differentiate(map->dims, map->corner_slopes, map->point_count, corners, scratch, metrics,
-                  determinants);
 }
 
 /* The rounding error of a position, which grows with the element's distance from the origin. Near

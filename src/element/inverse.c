@@ -4,7 +4,6 @@
  * Marquardt), which holds the thin direction still until the others are right. */
 #include "element/inverse.h"
 
-#include "element/basis.h"
 #include "element/vector.h"
 
 #include <float.h>
@@ -22,10 +21,11 @@ struct inverse_map {
     dense *nodes, *coefficients; /* from `origin` */
 };
 
-inverse_map *inverse_map_new(shape_type type, int node_order)
+inverse_map *inverse_map_new(basis_family family, int node_order)
 {
     inverse_map *map = g_new(inverse_map, 1);
-    *map = (inverse_map){shape_get(type), .nodal = basis_new_equispaced(type, node_order)};
+    *map = (inverse_map){shape_get(basis_shape(family)),
+                         .nodal = basis_new_equispaced(family, node_order)};
     map->nodes = dense_new(map->nodal->count, map->shape->dims);
     return map;
 }
@@ -76,11 +76,11 @@ static linear_model linearise(const inverse_map *map, vector reference, vector t
 {
     const basis *nodal = map->nodal;
     g_autoptr(dense) at = dense_from(1, map->shape->dims, reference.at);
-    vector position = sum_modes(map, basis_modes_at(nodal->type, nodal->order, at));
+    vector position = sum_modes(map, basis_modes_at(nodal->family, nodal->order, at));
     linear_model model = {map->shape, reference, .gap = vector_plus(target, -1, position)};
     for (int axis = 0; axis < map->shape->dims; axis++)
         model.tangents[axis] =
-            sum_modes(map, basis_mode_derivatives_at(nodal->type, nodal->order, at, axis));
+            sum_modes(map, basis_mode_derivatives_at(nodal->family, nodal->order, at, axis));
     return model;
 }
 

@@ -2,12 +2,12 @@
 #ifndef RIFFLE_ELEMENT_INVERSE_H
 #define RIFFLE_ELEMENT_INVERSE_H
 
-#include "element/shape.h"
+#include "element/basis.h"
 
 /* Serves one element after another, of one type and order, on one thread. */
 typedef struct inverse_map inverse_map;
 
-inverse_map *inverse_map_new(shape_type type, int node_order);
+inverse_map *inverse_map_new(basis_family family, int node_order);
 void inverse_map_free(inverse_map *map);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(inverse_map, inverse_map_free)
 

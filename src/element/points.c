@@ -230,6 +230,30 @@ point_set *points_for_antialiasing(shape_type type, int order, GError **error)
     }
 }
 
+point_set *points_collapsed(int degree, GError **error)
+{
+    /* The area of a layer takes two of the degrees. */
+    int line_degree = MAX(degree, 0) + 2, highest = 2 * GAUSS_MAX_ORDER[SHAPE_LINE] - 1;
+    if (degree > highest) {
+        fail(error, "no pyr rule reaches degree %d; the highest is %d", degree, highest);
+        return NULL;
+    }
+    point_set *set = g_new(point_set, 1);
+    *set = (point_set){SHAPE_PYR, "collapsed", shape_point_count(SHAPE_HEX, line_degree / 2),
+                       .line = points_of_order(SHAPE_LINE, LEGENDRE, line_degree / 2, NULL)};
+    set->degree = set->line->degree - 2;
+    set->weights = g_new(double, set->count);
+    fill_product(set, set->line);
+    g_clear_pointer(&set->line, points_free);
+    for (int i = 0; i < set->count; i++) {
+        double *point = DENSE_ROW(set->points, i), width = (1 - point[2]) / 2;
+        point[0] *= width;
+        point[1] *= width;
+        set->weights[i] *= width * width;
+    }
+    return set;
+}
+
 void points_free(point_set *set)
 {
     if (!set)

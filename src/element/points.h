@@ -30,6 +30,10 @@ point_set *points_of_order(shape_type type, const char *name, int order, GError 
 /* The rule for anti-aliasing at a solution order when the config says nothing of it. */
 point_set *points_for_antialiasing(shape_type type, int order, GError **error);
 
+/* A cube's Gauss rule, with its top drawn into a point. Unlike the others, it suits a pyramid's
+ * rational functions. */
+point_set *points_collapsed(int degree, GError **error);
+
 void points_free(point_set *set);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(point_set, points_free)
 

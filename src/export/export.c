@@ -221,8 +221,10 @@ static bool write_piece(job *j, const piece *p, GError **error)
     const mesh_block *block = &j->mesh->blocks[type];
     const dense *points = p->patch->points;
     int dims = j->mesh->dims;
-    g_autoptr(geometry) map = geometry_new(type, block->order, 1, points);
-    g_autoptr(field_sampler) sampler = field_sampler_new(j->plan, type, block->order, points);
+    g_autoptr(geometry) map =
+        geometry_new(mesh_part_family(j->mesh, type), block->order, 1, points);
+    g_autoptr(field_sampler) sampler =
+        field_sampler_new(j->plan, mesh_part_family(j->mesh, type), block->order, points);
     g_autoptr(patch_geometry) face =
         j->table ? patch_geometry_new(j->mesh, p->patch, j->reader->types[type].order) : NULL;
 

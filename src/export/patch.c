@@ -6,7 +6,8 @@ patch_geometry *patch_geometry_new(const mesh_part *mesh, const face_patch *patc
 {
     const mesh_block *block = &mesh->blocks[patch->type];
     size_t dims = mesh->dims, points = patch->points->rows;
-    geometry *map = geometry_new(patch->type, block->order, order, patch->points);
+    geometry *map =
+        geometry_new(mesh_part_family(mesh, patch->type), block->order, order, patch->points);
     patch_geometry *g = g_new(patch_geometry, 1);
     *g = (patch_geometry){mesh,
                           patch,

@@ -36,7 +36,7 @@ static size_t prepare_to_differentiate(field_sampler *s, const basis *nodal, int
 {
     s->map = keeper_add(
         s->kept,
-        geometry_new(nodal->type, node_order, MAX(nodal->order, node_order), nodal->points),
+        geometry_new(nodal->family, node_order, MAX(nodal->order, node_order), nodal->points),
         (GDestroyNotify)geometry_free);
     for (int axis = 0; axis < s->plan->dims; axis++)
         s->derivatives[axis] =
@@ -66,14 +66,15 @@ void field_sampler_aim(field_sampler *s, const dense *points)
         doubles(kept, MAX(s->columns * sparse_scratch_size(s->interpolation), s->metric_scratch));
 }
 
-field_sampler *field_sampler_new(const field_plan *plan, shape_type type, int node_order,
+field_sampler *field_sampler_new(const field_plan *plan, basis_family family, int node_order,
                                  const dense *points)
 {
     field_sampler *s = g_new(field_sampler, 1);
-    *s = (field_sampler){.plan = plan,
-                         .kept = keeper_new(),
-                         .basis = basis_new(type, plan->reader->types[type].points),
-                         .vars = plan->system ? plan->system->vars : plan->stored_count};
+    *s =
+        (field_sampler){.plan = plan,
+                        .kept = keeper_new(),
+                        .basis = basis_new(family, plan->reader->types[basis_shape(family)].points),
+                        .vars = plan->system ? plan->system->vars : plan->stored_count};
     s->count = s->basis->count;
     s->columns = s->vars * (1 + (plan->differentiates ? plan->dims : 0));
     s->nodal = doubles(s->kept, s->count * s->columns);

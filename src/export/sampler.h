@@ -2,11 +2,12 @@
 #ifndef RIFFLE_EXPORT_SAMPLER_H
 #define RIFFLE_EXPORT_SAMPLER_H
 
+#include "element/basis.h"
 #include "export/fields.h"
 
 typedef struct field_sampler field_sampler;
 
-field_sampler *field_sampler_new(const field_plan *plan, shape_type type, int node_order,
+field_sampler *field_sampler_new(const field_plan *plan, basis_family family, int node_order,
                                  const dense *points);
 void field_sampler_free(field_sampler *sampler);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(field_sampler, field_sampler_free)

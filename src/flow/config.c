@@ -14,6 +14,7 @@ settings_context flow_context_of(const mesh_part *mesh, const char *path)
                                 .boundary_count = mesh->boundary_count,
                                 .boundary_names = (const char **)mesh->boundary_names,
                                 .mesh_path = path,
+                                .rational_pyramids = mesh->rational_pyramids,
                                 .rotates = mesh->rotation_count > 0};
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         context.has_shape[type] = mesh->blocks[type].global_count > 0;

@@ -218,9 +218,10 @@ static bool fill_mesh(mesh *whole, gmsh_contents *contents, GError **error)
 }
 
 /* Takes the contents, which may be NULL after a fault, and frees them before the heavy work. */
-static mesh *build_mesh(gmsh_contents *contents, GError **error)
+static mesh *build_mesh(gmsh_contents *contents, bool rational, GError **error)
 {
     g_autoptr(mesh) whole = mesh_new();
+    whole->part->rational_pyramids = rational;
     bool filled = contents && fill_mesh(whole, contents, error);
     gmsh_contents_free(contents);
     return filled && mesh_assemble(whole, error) ? g_steal_pointer(&whole) : NULL;
@@ -228,7 +229,7 @@ static mesh *build_mesh(gmsh_contents *contents, GError **error)
 
 mesh *gmsh_read_memory(const char *data, size_t size, GError **error)
 {
-    return build_mesh(decode_and_parse(data, size, error), error);
+    return build_mesh(decode_and_parse(data, size, error), false, error);
 }
 
 static bool check_path(const char *path, GError **error)
@@ -244,11 +245,16 @@ static bool check_path(const char *path, GError **error)
 
 mesh *gmsh_read_file(const char *path, GError **error)
 {
+    return gmsh_read_file_as(path, false, error);
+}
+
+mesh *gmsh_read_file_as(const char *path, bool rational, GError **error)
+{
     char *data;
     size_t size;
     if (!check_path(path, error) || !g_file_get_contents(path, &data, &size, error))
         return NULL;
     gmsh_contents *contents = decode_and_parse(data, size, error);
     g_free(data);
-    return build_mesh(contents, error);
+    return build_mesh(contents, rational, error);
 }

@@ -8,4 +8,7 @@
 mesh *gmsh_read_file(const char *path, GError **error);
 mesh *gmsh_read_memory(const char *data, size_t size, GError **error);
 
+/* With `rational`, pyramids are so even if all their bases are parallelograms. */
+mesh *gmsh_read_file_as(const char *path, bool rational, GError **error);
+
 #endif

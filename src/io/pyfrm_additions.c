@@ -1,16 +1,16 @@
 /* A rotated pair's list of faces, periodic/NAME, has the attribute `rotation`: the 3 by 3 matrix
- * that takes vectors on its left side to its right. */
+ * that takes vectors on its left side to its right. A mesh with rational pyramids has the dataset
+ * below, which holds 1. */
 #include "io/pyfrm_additions.h"
 
 #include "io/pyfrm_records.h"
 
-#include <string.h>
-
 #define ROTATION "rotation"
+#define RATIONAL_PYRAMIDS "rational-pyramids"
 
 bool pyfrm_needs_additions(const mesh_part *part)
 {
-    return part->rotation_count > 0;
+    return part->rotation_count > 0 || part->rational_pyramids;
 }
 
 bool pyfrm_additions_write(hid_t file, const mesh *whole, GError **error)
@@ -25,7 +25,7 @@ bool pyfrm_additions_write(hid_t file, const mesh *whole, GError **error)
                                 &whole->part->rotations[pair->turn - 1], error))
             return false;
     }
-    return true;
+    return !whole->part->rational_pyramids || h5_write_integer(file, RATIONAL_PYRAMIDS, 1, error);
 }
 
 static gpointer face_key(shape_type type, mesh_index element, int face)
@@ -83,6 +83,7 @@ static bool read_pair(pyfrm_file *file, const char *name, GError **error)
 
 bool pyfrm_additions_read(pyfrm_file *file, GError **error)
 {
+    file->outline->rational_pyramids = h5_exists(file->id, RATIONAL_PYRAMIDS);
     if (!h5_exists(file->id, "periodic"))
         return true;
     file->turns = g_hash_table_new(NULL, NULL);

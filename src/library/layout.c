@@ -39,8 +39,8 @@ static void block_coordinates(const layout *l, size_t b, double *to)
 {
     const layout_block *block = &l->inner[b];
     size_t dims = l->shown.dims, points = l->blocks[b].points;
-    g_autoptr(geometry) map =
-        geometry_new(block->type, l->mesh->blocks[block->type].order, 1, block->points);
+    g_autoptr(geometry) map = geometry_new(mesh_part_family(l->mesh, block->type),
+                                           l->mesh->blocks[block->type].order, 1, block->points);
     g_autofree double *by_point = g_new(double, points *dims);
     for (size_t e = 0; e < l->blocks[b].elements; e++) {
         double nodes[3 * MESH_MAX_ELEMENT_NODES];

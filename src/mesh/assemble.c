@@ -19,7 +19,7 @@ static void absorb(XXH128_hash_t *hash, const void *data, size_t bytes)
 }
 
 /* From what was read, before any arithmetic, so that every machine gives the same. */
-static void name_by_content(mesh *whole)
+static void name_by_content(mesh *whole, bool rational_by_choice)
 {
     mesh_part *part = whole->part;
     XXH128_hash_t hash = {0};
@@ -34,6 +34,8 @@ static void name_by_content(mesh *whole)
         absorb(&hash, mark->corners, sizeof mark->corners);
         absorb(&hash, name, strlen(name));
     }
+    if (rational_by_choice)
+        absorb(&hash, "rational", strlen("rational"));
     g_snprintf(part->uuid, sizeof part->uuid, "%08x-%04x-%04x-%04x-%04x%08x",
                (uint32_t)(hash.high64 >> 32), (uint16_t)(hash.high64 >> 16), (uint16_t)hash.high64,
                (uint16_t)(hash.low64 >> 48), (uint16_t)(hash.low64 >> 32), (uint32_t)hash.low64);
@@ -58,9 +60,8 @@ static bool check_corners(const mesh *whole, shape_type type, GError **error)
 }
 
 /* The pyramid's polynomial map has flat sides only over a parallelogram. */
-static bool check_pyramids(const mesh *whole, GError **error)
+static bool needs_rational_pyramids(const mesh_part *part)
 {
-    const mesh_part *part = whole->part;
     const mesh_block *block = &part->blocks[SHAPE_PYR];
     int corners[SHAPE_MAX_CORNERS];
     shape_corner_nodes(SHAPE_PYR, MAX(block->order, 1), corners);
@@ -72,21 +73,19 @@ static bool check_pyramids(const mesh *whole, GError **error)
         for (int d = 0; d < 3; d++)
             fourth[d] = base[1][d] + base[2][d] - base[0][d];
         if (mesh_distance(3, fourth, base[3]) > BASE_TOLERANCE * mesh_distance(3, base[0], base[3]))
-            return fail(error,
-                        "%s is a pyramid whose base is not a parallelogram, which is not "
-                        "supported; make the quadrangles beside tetrahedra regular, or use prisms",
-                        mesh_element_text(part, SHAPE_PYR, e, whole->numbers[SHAPE_PYR]).text);
+            return true;
     }
-    return true;
+    return false;
 }
 
 bool mesh_assemble(mesh *whole, GError **error)
 {
     mesh_part *part = whole->part;
-    name_by_content(whole);
+    bool needed = needs_rational_pyramids(part);
+    bool chosen = part->rational_pyramids && part->blocks[SHAPE_PYR].count && !needed;
+    part->rational_pyramids = needed || chosen;
+    name_by_content(whole, chosen);
     mesh_curve_complete(part);
-    if (!check_pyramids(whole, error))
-        return false;
     mesh_curve_linearise(part);
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         if (!check_corners(whole, type, error) ||

@@ -139,7 +139,7 @@ static bool is_straight(const straight_shape *shape, const mesh_index *nodes)
 static void linearise_block(mesh_part *part, shape_type type)
 {
     mesh_block *block = &part->blocks[type];
-    g_autoptr(basis) linear = basis_new_equispaced(type, 1);
+    g_autoptr(basis) linear = basis_new_equispaced(mesh_part_family(part, type), 1);
     g_autoptr(dense) points = shape_nodes(type, block->order);
     g_autoptr(dense) weights = basis_interpolation(linear, points);
     straight_shape shape = {.part = part, .weights = weights};

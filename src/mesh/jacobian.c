@@ -44,10 +44,10 @@ static dense *sample_points(shape_type type, int order)
     return points;
 }
 
-static void sampler_init(sampler *samples, shape_type type, int order)
+static void sampler_init(sampler *samples, basis_family family, int order)
 {
-    g_autoptr(dense) points = sample_points(type, order);
-    g_autoptr(basis) nodal = basis_new_equispaced(type, order);
+    g_autoptr(dense) points = sample_points(basis_shape(family), order);
+    g_autoptr(basis) nodal = basis_new_equispaced(family, order);
     samples->pair_count = (points->rows + 1) / 2;
     samples->node_count = nodal->count;
     samples->gradients = g_new0(pair, 3 * samples->pair_count * nodal->count);
@@ -67,7 +67,7 @@ mesh_jacobian *mesh_jacobian_new(const mesh_part *part, shape_type type)
     mesh_jacobian *jacobian = g_new0(mesh_jacobian, 1);
     jacobian->part = part;
     jacobian->type = type;
-    sampler_init(&jacobian->straight, type, 1);
+    sampler_init(&jacobian->straight, mesh_part_family(part, type), 1);
     shape_corner_nodes(type, part->blocks[type].order, jacobian->straight.nodes);
     return jacobian;
 }
@@ -108,7 +108,7 @@ mesh_jacobian_range mesh_jacobian_of(mesh_jacobian *jacobian, mesh_index element
     const mesh_block *block = &part->blocks[jacobian->type];
     sampler *samples = block->curved[element] ? &jacobian->curved : &jacobian->straight;
     if (!samples->gradients)
-        sampler_init(samples, jacobian->type, block->order);
+        sampler_init(samples, mesh_part_family(part, jacobian->type), block->order);
 
     /* Measured from a corner, so that a small element far from the origin keeps its digits. */
     const mesh_index *indices = mesh_block_nodes(block, element);

@@ -159,7 +159,7 @@ location *locate_where_possible(const comm *world, const mesh_part *mesh, const 
     }
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         if (mesh->blocks[type].count)
-            s.maps[type] = inverse_map_new(type, mesh->blocks[type].order);
+            s.maps[type] = inverse_map_new(mesh_part_family(mesh, type), mesh->blocks[type].order);
 
     g_autoptr(GArray) all = rows_outside(&s);
     nearby_visit(mesh, points, all, 0, claim_points, &s);

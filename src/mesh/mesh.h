@@ -20,7 +20,8 @@ typedef struct {
 } mesh_periodic;
 
 typedef struct {
-    /* A reader fills in the part's dims, coordinates and blocks, less curved flags and links, */
+    /* A reader fills in the part's dims, coordinates and blocks, less curved flags and links, and
+     * may ask for rational pyramids, */
     mesh_part *part;
     /* and these, which assembly uses up. */
     int64_t *numbers[SHAPE_ELEMENT_TYPES]; /* the generator's for each element, for messages */

@@ -163,7 +163,7 @@ void nearest_locate(const mesh_part *mesh, const dense *points, location *found)
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         if (mesh->blocks[type].count) {
             shape_corner_nodes(type, mesh->blocks[type].order, t.corners[type]);
-            t.maps[type] = inverse_map_new(type, mesh->blocks[type].order);
+            t.maps[type] = inverse_map_new(mesh_part_family(mesh, type), mesh->blocks[type].order);
         }
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         add_leaves(&t, type);

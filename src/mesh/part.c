@@ -11,6 +11,7 @@ mesh_part *mesh_part_new_like(const mesh_part *model)
     memcpy(part->uuid, model->uuid, sizeof part->uuid);
     part->boundary_count = model->boundary_count;
     part->boundary_names = g_strdupv(model->boundary_names);
+    part->rational_pyramids = model->rational_pyramids;
     part->rotation_count = model->rotation_count;
     memcpy(part->rotations, model->rotations, sizeof part->rotations);
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++) {

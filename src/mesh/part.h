@@ -2,7 +2,7 @@
 #ifndef RIFFLE_MESH_PART_H
 #define RIFFLE_MESH_PART_H
 
-#include "element/shape.h"
+#include "element/basis.h"
 #include "mesh/rotation.h"
 
 #include <stdint.h>
@@ -55,6 +55,7 @@ typedef struct {
     char **boundary_names; /* NULL-terminated, the same on every rank; each has faces somewhere */
     int rotation_count;    /* one for each rotated periodic pair, the same on every rank */
     mesh_rotation rotations[MESH_MAX_ROTATIONS];
+    bool rational_pyramids; /* see mesh_part_family */
     mesh_index node_count;
     double *coordinates; /* [node_count][dims] */
     mesh_block blocks[SHAPE_ELEMENT_TYPES];
@@ -85,6 +86,13 @@ void mesh_part_take_nodes(mesh_part *part, const double *coordinates, mesh_index
 
 /* Sets a block's sizes and allocates its arrays, unfilled. */
 void mesh_block_allocate(mesh_block *block, shape_type type, int order, mesh_index count);
+
+/* The functions of both the geometry and any solution. Pyramids keep PyFR's wherever it can import
+ * the mesh, so that its answers and files hold. */
+static inline basis_family mesh_part_family(const mesh_part *part, shape_type type)
+{
+    return type == SHAPE_PYR && part->rational_pyramids ? BASIS_RATIONAL_PYR : (basis_family)type;
+}
 
 static inline bool mesh_link_is_boundary(const mesh_link *link)
 {

@@ -160,8 +160,9 @@ const point_set *keys_read_rule(const monitor_keys *keys, shape_type type, const
         return named;
     int order = keys->config->order;
     g_autoptr(GError) error = NULL;
-    point_set *rule = nodes->weights ? points_of_order(type, nodes->name, order, &error)
-                                     : points_find(type, NULL, 0, 2 * order + 1, &error);
+    point_set *rule = nodes->weights
+                          ? points_of_order(type, nodes->name, order, &error)
+                          : settings_find_rule(keys->reader, type, 2 * order + 1, &error);
     if (error)
         value_problem(keys->section, "quad-deg", "%s", error->message);
     return reader_keep(keys->reader, rule, (GDestroyNotify)points_free);

@@ -76,7 +76,8 @@ static void find_levels(profile *p, int axis)
             continue;
         g_autoptr(dense) places = dense_copy(p->stored->reader->types[type].points);
         g_autoptr(dense) nodes = dense_new(block->node_count, p->dims);
-        g_autoptr(geometry) map = geometry_new(type, block->order, 1, places);
+        g_autoptr(geometry) map =
+            geometry_new(mesh_part_family(p->stored->mesh, type), block->order, 1, places);
         for (mesh_index e = 0; e < block->count; e++) {
             mesh_part_gather(mesh, type, e, nodes->values);
             geometry_coordinates(map, nodes->values, places->values);
@@ -127,9 +128,10 @@ static bool add_type(const profile *p, shape_type type, GError **error)
 {
     const solution_reader *file = p->stored->reader;
     const mesh_block *block = &p->stored->mesh->blocks[type];
-    g_autoptr(basis) nodal = basis_new(type, file->types[type].points);
+    g_autoptr(basis) nodal =
+        basis_new(mesh_part_family(p->stored->mesh, type), file->types[type].points);
     g_autoptr(geometry) map =
-        geometry_new(type, block->order, MAX(nodal->order, block->order), nodal->points);
+        geometry_new(nodal->family, block->order, MAX(nodal->order, block->order), nodal->points);
     g_autoptr(dense) places = dense_copy(nodal->points);
     g_autoptr(dense) nodes = dense_new(block->node_count, p->dims);
     size_t points = nodal->count;

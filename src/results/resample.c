@@ -127,7 +127,8 @@ static void add_coordinates(const slice *s, shape_type type, dense *points)
     const job *j = s->job;
     const mesh_block *block = &j->mesh->blocks[type];
     const dense *reference = points_of(j, type);
-    g_autoptr(geometry) map = geometry_new(type, block->order, 1, reference);
+    g_autoptr(geometry) map =
+        geometry_new(mesh_part_family(j->mesh, type), block->order, 1, reference);
     g_autoptr(dense) nodes = dense_new(block->node_count, j->mesh->dims);
     g_autoptr(dense) places = dense_copy(reference);
     int first = MAX(s->first, j->starts[type]), end = MIN(s->end, j->starts[type + 1]);

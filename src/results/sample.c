@@ -126,7 +126,8 @@ static void take_fields(const stored_element *element, void *user)
     if (*sampler)
         field_sampler_aim(*sampler, element->points);
     else
-        *sampler = field_sampler_new(s->plan, element->type, block->order, element->points);
+        *sampler =
+            field_sampler_new(s->plan, element->nodal->family, block->order, element->points);
 
     g_autofree double *nodes = g_new(double, block->node_count * mesh->dims);
     mesh_part_gather(mesh, element->type, element->member, nodes);

@@ -122,7 +122,8 @@ static bool visit_type(const tour *t, shape_type type, GError **error)
         if (ends[e] > (e ? ends[e - 1] : 0))
             g_array_append_val(wanted, e);
 
-    g_autoptr(basis) nodal = basis_new(type, reader->types[type].points);
+    g_autoptr(basis) nodal =
+        basis_new(mesh_part_family(t->stored->mesh, type), reader->types[type].points);
     g_autoptr(solution_cursor) cursor = solution_cursor_new(reader, type, wanted, t->fields);
     for (int i = 0, first = 0; i < (int)wanted->len; i++) {
         mesh_index e = (mesh_index)g_array_index(wanted, int64_t, i);
@@ -158,7 +159,7 @@ dense *stored_interpolate(const stored_element *element, int fields)
 {
     const basis *nodal = element->nodal;
     int n = nodal->count;
-    g_autoptr(dense) modes = basis_modes_at(nodal->type, nodal->order, element->points);
+    g_autoptr(dense) modes = basis_modes_at(nodal->family, nodal->order, element->points);
     g_autofree double *coefficients = g_new(double, n);
     dense *values = dense_new(modes->rows, fields);
     for (int f = 0; f < fields; f++) {

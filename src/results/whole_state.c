@@ -57,11 +57,12 @@ static void convert(const equation_system *system, const int *means, const dense
                 *state += DENSE_AT(interpolation, p, k) * DENSE_AT(values, v, k);
 }
 
-static bool read_type(const settings *config, const solution_reader *file, const int *means,
+static bool read_type(const space *s, const solution_reader *file, const int *means,
                       shape_type type, double *state, GError **error)
 {
+    const settings *config = space_settings(s);
     const solution_type *held = &file->types[type];
-    g_autoptr(basis) nodal = basis_new(type, held->points);
+    g_autoptr(basis) nodal = basis_new(mesh_part_family(space_mesh(s), type), held->points);
     g_autoptr(dense) interpolation =
         basis_interpolation(nodal, config->shapes[type].solution->points);
     size_t size = (size_t)config->vars * interpolation->rows;
@@ -109,7 +110,7 @@ bool whole_state_load(space *s, const solution_reader *file, const int *means, G
         state->blocks[type].values = values;
         for (size_t i = 0; i < elements * config->vars * points; i++)
             values[i] = uniform[i / points % config->vars];
-        if (file->types[type].total && !read_type(config, file, means, type, values, error))
+        if (file->types[type].total && !read_type(s, file, means, type, values, error))
             return false;
     }
     return snapshot_restore(s, state, error);

@@ -70,8 +70,26 @@ static void warn_of_other_constants(const job *j)
     }
 }
 
+/* Collective. */
+static void warn_of_pyramids(const job *j)
+{
+    const mesh_block *block = &j->mesh->blocks[SHAPE_PYR];
+    int64_t curved = 0;
+    for (mesh_index e = 0; e < block->count; e++)
+        curved += block->curved[e];
+    comm_reduce_counts(j->world, COMM_SUM, &curved, 1);
+    if (curved && !j->mesh->rational_pyramids)
+        job_say(
+            j,
+            "Warning:  %" G_GINT64_FORMAT
+            " pyramids are curved, and in PyFR's basis disturb a uniform stream; "
+            "to mend that, run what `riffle import --rational-pyramids` makes of the Gmsh file\n",
+            curved);
+}
+
 void warn_of_case(const job *j)
 {
+    warn_of_pyramids(j);
     if (j->config->backend.precision == RIFFLE_SINGLE)
         for (int axis = 0; axis < j->mesh->dims; axis++)
             warn_of_coordinate(j, axis);

@@ -19,6 +19,9 @@ typedef struct {
     /* The adjugate of the Jacobian, then the inverse of its determinant. */
     riffle_matrix *geometry, *quadrature_geometry;
     riffle_matrix *normals; /* as kernels/solver/space/face.cl describes them */
+    /* NULL but for the pyramids of pyramids.h. At each point, a row of the matrix for
+     * draft_apply_mass, and then the weight for draft_weights. */
+    riffle_matrix *mass;
 
     /* See links.h. The bounds are one more number a face, if a term asks for it. */
     riffle_faces *owned, *provided, *owned_bounds, *provided_bounds;

@@ -44,7 +44,8 @@ static uint8_t *classify(const space *s, shape_type type, bool *on_halo)
 {
     const mesh_block *elements = &s->mesh->blocks[type];
     const dense *points = s->references[type]->points->points;
-    g_autoptr(geometry) map = geometry_new(type, elements->order, s->config->order, points);
+    g_autoptr(geometry) map =
+        geometry_new(mesh_part_family(s->mesh, type), elements->order, s->config->order, points);
     g_autofree double *nodes = g_new(double, elements->node_count * s->mesh->dims);
 
     uint8_t *classes = g_new0(uint8_t, elements->count);

@@ -40,7 +40,8 @@ static void make_references(space *s)
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         if (s->mesh->blocks[type].global_count)
             s->references[type] =
-                space_keep(s, reference_new(s->config, type), (GDestroyNotify)reference_free);
+                space_keep(s, reference_new(s->config, mesh_part_family(s->mesh, type)),
+                           (GDestroyNotify)reference_free);
 }
 
 void space_place(space *s, const mesh_part *mesh, mesh_levels *levels)

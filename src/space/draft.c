@@ -43,6 +43,46 @@ void draft_inverse_det(const draft *d)
                  d->dims * d->dims);
 }
 
+/* Only the first mode, a constant, has an integral. */
+static riffle_matrix *reference_weights(engine *e, const basis *nodal)
+{
+    g_autofree double *weights = g_new(double, nodal->count);
+    for (int p = 0; p < nodal->count; p++)
+        weights[p] = DENSE_AT(nodal->inverse, 0, p) / DENSE_AT(nodal->vandermonde, 0, 0);
+    return engine_constant(e, nodal->count, 1, 1, weights);
+}
+
+void draft_weights(const draft *d)
+{
+    engine *e = d->space->engine;
+    const block *b = d->block;
+    riffle_matrix *weights = b->mass ? engine_vars(e, b->mass, b->ref->points->count, 1)
+                                     : reference_weights(e, b->ref->basis);
+    recipe_field(d->recipe, (riffle_field){"weight", d->volume, 1, 0, weights,
+                                           b->mass ? 0 : RIFFLE_FIELD_PER_POINT});
+}
+
+/* An operator is the same for all elements, so each point reads all of its element's values. */
+void draft_apply_mass(const draft *d, const char *name)
+{
+    if (!d->block->mass)
+        return;
+    engine *e = d->space->engine;
+    int n = d->block->ref->points->count;
+    g_autoptr(dense) identity = dense_identity(n);
+    recipe_field(d->recipe, (riffle_field){"mass_row", d->volume, n,
+                                           .matrix = engine_vars(e, d->block->mass, 0, n)});
+    recipe_temporary(d->recipe, "all_points", RECIPE_ELEMENT, n * d->vars, n);
+    recipe_stage(d->recipe, RIFFLE_STAGE_APPLY, "all_points", engine_operator(e, identity), name);
+    recipe_body(d->recipe, name, "mass_row, all_points",
+                "FOR (v, VARS) {\n"
+                "real sum = 0;\n"
+                "FOR (p, %d) sum += mass_row[p] * all_points[p][v];\n"
+                "%s[v] = sum;\n"
+                "}",
+                n, name);
+}
+
 void draft_publish(const draft *d, const char *name)
 {
     recipe_temporary(d->recipe, "trace", d->faces, d->vars, 0);

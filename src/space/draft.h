@@ -32,6 +32,13 @@ void draft_field(const draft *d, const char *name, const field *f, unsigned flag
 void draft_metric(const draft *d, const char *name, size_t space, riffle_matrix *geometry);
 void draft_inverse_det(const draft *d);
 
+/* The field `weight`, which over `inverse_det` is each point's share of an integral. */
+void draft_weights(const draft *d);
+
+/* For a divergence or a lift in the reference element. After these stages, which most blocks do
+ * without, multiplying it by `inverse_det` makes it physical. */
+void draft_apply_mass(const draft *d, const char *name);
+
 /* Adds stages that write the traces of a field of the recipe to the faces' slots. */
 void draft_publish(const draft *d, const char *name);
 

@@ -175,7 +175,7 @@ bool space_examine_initial(space *s, GError **error)
 static bool load_block(space *s, const block *b, const solution_reader *reader, GError **error)
 {
     const dense *stored = reader->types[b->type].points, *wanted = b->ref->points->points;
-    g_autoptr(basis) nodal = basis_new(b->type, stored);
+    g_autoptr(basis) nodal = basis_new(b->ref->basis->family, stored);
     if (!nodal)
         return fail(error, "%s: its %s points do not determine a polynomial", reader->path,
                     b->ref->shape->name);

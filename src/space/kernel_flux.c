@@ -192,6 +192,7 @@ static void add_rate(draft *d)
     recipe_stage(r, has_flux ? RIFFLE_STAGE_APPLY_ADD : RIFFLE_STAGE_APPLY, "rate", d->ops->lift,
                  "face_flux");
     terms_at(PLACE_DIVERGENCE, d);
+    draft_apply_mass(d, "rate");
     recipe_body(r, "rate", "rate, inverse_det", "FOR (v, VARS) rate[v] *= -inverse_det[0];");
     recipe_scalar(r, "t", 0);
     terms_at(PLACE_RATE, d);

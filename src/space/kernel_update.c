@@ -16,6 +16,7 @@ draft kernel_gain(space *s, const block *b)
     recipe_temporary(d.recipe, "gain", d.volume, d.vars, 0);
     recipe_stage(d.recipe, RIFFLE_STAGE_GATHER, "inflow", s->slots, NULL);
     recipe_stage(d.recipe, RIFFLE_STAGE_APPLY, "gain", d.ops->lift, "inflow");
+    draft_apply_mass(&d, "gain");
     return d;
 }
 

@@ -28,6 +28,7 @@ libsolver_la_SOURCES += \
 	src/space/orientation.c src/space/orientation.h \
 	src/space/passes.c src/space/passes.h \
 	src/space/probe.c src/space/probe.h \
+	src/space/pyramids.c src/space/pyramids.h \
 	src/space/read_conditions.c src/space/read_points.c src/space/read_scheme.c \
 	src/space/recipe.c src/space/recipe.h \
 	src/space/reference.c src/space/reference.h \

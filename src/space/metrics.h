@@ -11,7 +11,8 @@ geometry *block_geometry(const space *s, const block *b, const dense *points);
 /* A new matrix of the physical coordinates of some reference points. */
 riffle_matrix *block_coordinates(space *s, const block *b, const dense *points);
 
-/* Makes the block's `geometry`, `quadrature_geometry` and `normals`. Refuses tangled elements. */
+/* Makes the block's `geometry`, `quadrature_geometry`, `normals` and `mass`. Refuses tangled
+ * elements. */
 bool metrics_upload(space *s, block *b, GError **error);
 
 #endif

@@ -73,6 +73,7 @@ static riffle_kernel *update_kernel(const multirate *m, const block *b, riffle_m
     add_gather(&d, "from_finer", recipe_faces(r, b->finer), s->slots);
     recipe_stage(r, RIFFLE_STAGE_SCATTER, NULL, m->recorded, "from_finer");
     recipe_stage(r, RIFFLE_STAGE_APPLY, "gain", d.ops->lift, "inflow");
+    draft_apply_mass(&d, "gain");
     recipe_body(r, "u, rate, shown", "u, rate, gain, inverse_det, last, older, border",
                 "FOR (v, VARS) {\n"
                 "rate[v] += inverse_det[0] * gain[v];\n"
@@ -90,6 +91,7 @@ static riffle_kernel *settle_kernel(const multirate *m, const block *whole)
     block b = *whole;
     b.count = whole->border.count;
     b.geometry = engine_first_elements(s->engine, whole->geometry, b.count);
+    b.mass = whole->mass ? engine_first_elements(s->engine, whole->mass, b.count) : NULL;
     draft d = draft_start(s, &b, "settle", "", b.border.provided);
     recipe *r = d.recipe;
     size_t finer = recipe_faces(r, b.border.finer);
@@ -116,6 +118,7 @@ static riffle_kernel *settle_kernel(const multirate *m, const block *whole)
     for (int i = 0; i < RING; i++)
         recipe_stage(r, RIFFLE_STAGE_SCATTER, NULL, m->owed[i], owed_names[i + 1]);
     recipe_stage(r, RIFFLE_STAGE_APPLY, "gain", d.ops->lift, "owed0");
+    draft_apply_mass(&d, "gain");
     recipe_body(r, "u", "u, gain, inverse_det", "FOR (v, VARS) u[v] += inverse_det[0] * gain[v];");
     draft_publish(&d, "u");
     return draft_build(&d);

@@ -66,6 +66,17 @@ static point_set *read_antialiasing_rule(const settings *config, section *s, sha
     return keep_if_weighted(s, count ? "quad-npts" : "quad-deg", set, error);
 }
 
+static bool is_rational(const reader *r, shape_type type)
+{
+    return type == SHAPE_PYR && r->context->rational_pyramids;
+}
+
+point_set *settings_find_rule(const reader *r, shape_type type, int degree, GError **error)
+{
+    return is_rational(r, type) ? points_collapsed(degree, error)
+                                : points_find(type, NULL, 0, degree, error);
+}
+
 const point_set *settings_read_quadrature(reader *r, section *s, shape_type type,
                                           const point_set *usual)
 {
@@ -84,8 +95,10 @@ const point_set *settings_read_quadrature(reader *r, section *s, shape_type type
     if (!name)
         return NULL;
     g_autoptr(GError) error = NULL;
-    point_set *set = points_find(type, name, 0, degree, named ? &error : NULL);
-    if (!set && !named) {
+    point_set *set = is_rational(r, type)
+                         ? points_collapsed(degree, &error)
+                         : points_find(type, name, 0, degree, named ? &error : NULL);
+    if (!set && !error) {
         set = points_find(type, NULL, 0, degree, &error);
         if (set)
             section_set(s, name_key, set->name)->used = true;

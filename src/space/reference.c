@@ -12,7 +12,7 @@ static void add_into(dense *to, int row, int col, double factor, const dense *fr
 static dense *moments(const basis *nodal, const dense *points, const point_set *rule,
                       const dense *values)
 {
-    g_autoptr(dense) modes = basis_modes_at(nodal->type, nodal->order, points);
+    g_autoptr(dense) modes = basis_modes_at(nodal->family, nodal->order, points);
     g_autoptr(dense) weighted = dense_transpose(modes);
     for (int mode = 0; mode < weighted->rows; mode++)
         for (int q = 0; q < rule->count; q++)
@@ -158,18 +158,43 @@ static void build_antialiasing(reference *ref)
     ref->divergence = dense_clean(dense_multiply(divergence, each_component));
 }
 
-reference *reference_new(const settings *config, shape_type type)
+/* Rational modes' derivatives and metrics lie outside their space, so the weak divergence is
+ * integrated as it stands. The rule has as many points a side as a hexahedron's would. */
+static void build_rational_divergence(reference *ref)
 {
+    const basis *nodal = ref->basis;
+    int degree = MAX(2 * nodal->order, ref->quadrature ? ref->quadrature->degree : 0);
+    const point_set *rule = ref->quadrature = ref->own_rule = points_collapsed(degree - 2, NULL);
+    ref->interpolate = (operator_chain){1, {basis_interpolation(nodal, rule->points)}};
+
+    g_autoptr(dense) modal = dense_new(nodal->count, 3 * rule->count);
+    for (int d = 0; d < 3; d++) {
+        g_autoptr(dense) slopes =
+            basis_mode_derivatives_at(nodal->family, nodal->order, rule->points, d);
+        for (int mode = 0; mode < nodal->count; mode++)
+            for (int q = 0; q < rule->count; q++)
+                DENSE_AT(modal, mode, d * rule->count + q) =
+                    -rule->weights[q] * DENSE_AT(slopes, q, mode);
+    }
+    dense_free(ref->divergence);
+    ref->divergence = dense_clean(dense_multiply(nodal->vandermonde, modal));
+}
+
+reference *reference_new(const settings *config, basis_family family)
+{
+    shape_type type = basis_shape(family);
     reference *ref = g_new0(reference, 1);
     ref->type = type;
     ref->shape = shape_get(type);
     ref->points = config->shapes[type].solution;
-    ref->basis = basis_new(type, ref->points->points);
+    ref->basis = basis_new(family, ref->points->points);
     place_face_points(ref, config);
     build_operators(ref, config);
 
     ref->quadrature = config->order ? config->shapes[type].volume_quadrature : NULL;
-    if (ref->quadrature)
+    if (family == BASIS_RATIONAL_PYR && config->order)
+        build_rational_divergence(ref);
+    else if (ref->quadrature)
         build_antialiasing(ref);
     return ref;
 }
@@ -188,6 +213,7 @@ void reference_free(reference *ref)
     dense_free(ref->gradient);
     dense_free(ref->trace);
     dense_free(ref->face_points);
+    points_free(ref->own_rule);
     basis_free(ref->basis);
     g_free(ref);
 }

@@ -32,9 +32,10 @@ typedef struct {
      * `divergence` through `project`, which has no factors if it is folded into that. */
     const point_set *quadrature;
     operator_chain interpolate, project;
+    point_set *own_rule; /* a rational pyramid always has a `quadrature`, from order 1 */
 } reference;
 
-reference *reference_new(const settings *config, shape_type type);
+reference *reference_new(const settings *config, basis_family family);
 void reference_free(reference *ref);
 
 /* From values at a rule's points to the nodal values of their L2 projection. */

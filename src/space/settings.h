@@ -62,6 +62,9 @@ void settings_read_conditions(reader *r, settings *config);
 const point_set *settings_read_quadrature(reader *r, section *s, shape_type type,
                                           const point_set *usual);
 
+/* The smallest rule of a degree that suits the mesh's elements. */
+point_set *settings_find_rule(const reader *r, shape_type type, int degree, GError **error);
+
 bool settings_lumps(const settings *config, shape_type type);
 bool settings_boundary_is_unsteady(const boundary_settings *boundary);
 /* Whether it is unsteady or adjustable, so that the device works its values out. */

@@ -83,7 +83,8 @@ static void estimate_type(const mesh_part *mesh, const settings *config, shape_t
 {
     const mesh_block *block = &mesh->blocks[type];
     g_autoptr(dense) samples = sample_points(type, rough);
-    g_autoptr(geometry) map = geometry_new(type, block->order, config->order, samples);
+    g_autoptr(geometry) map =
+        geometry_new(mesh_part_family(mesh, type), block->order, config->order, samples);
     g_autofree double *scratch = g_new(double, geometry_scratch_size(map));
     size_t count = samples->rows, vars = config->vars;
     wave_table table = {config->system, .rule = stiffness_of_scheme(config, type)};

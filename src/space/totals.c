@@ -2,15 +2,6 @@
 
 #include "space/draft.h"
 
-/* Only the first mode, a constant, has an integral. The sizes of reference elements differ. */
-static riffle_matrix *weights_of(engine *e, const basis *nodal)
-{
-    g_autofree double *weights = g_new(double, nodal->count);
-    for (int p = 0; p < nodal->count; p++)
-        weights[p] = DENSE_AT(nodal->inverse, 0, p) / DENSE_AT(nodal->vandermonde, 0, 0);
-    return engine_constant(e, nodal->count, 1, 1, weights);
-}
-
 static void add_kernels(sweep *w, space *s, const void *plan)
 {
     const field *const *fields = plan;
@@ -22,9 +13,7 @@ static void add_kernels(sweep *w, space *s, const void *plan)
         recipe_field(d.recipe,
                      (riffle_field){"rates", RECIPE_ELEMENT, .matrix = field_on(fields[1], b)});
         draft_inverse_det(&d);
-        recipe_field(d.recipe,
-                     (riffle_field){"weight", d.volume, 1, 0, weights_of(s->engine, b->ref->basis),
-                                    RIFFLE_FIELD_PER_POINT});
+        draft_weights(&d);
         recipe_field(d.recipe, (riffle_field){"parts", RECIPE_ELEMENT, .matrix = parts});
         recipe_temporary(d.recipe, "terms", d.volume, count, 0);
         recipe_body(d.recipe, "terms", "u, weight, inverse_det, rates",

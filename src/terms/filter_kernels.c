@@ -149,7 +149,7 @@ static void add_curved_mean(const draft *d, const modes *m)
 {
     recipe *r = d->recipe;
     draft_inverse_det(d);
-    add_table(d, "weight", d->volume, m->count, m->to_mean->values);
+    draft_weights(d);
     recipe_temporary(r, "share", d->volume, 2 * d->vars + 1, 0);
     recipe_temporary(r, "total", RECIPE_ELEMENT, 2 * d->vars + 1, 0);
     recipe_temporary(r, "shift", RECIPE_ELEMENT, d->vars, 0);

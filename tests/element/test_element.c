@@ -414,6 +414,61 @@ static void locating_inverts_the_map(void **state G_GNUC_UNUSED)
     }
 }
 
+static void rational_modes_are_orthonormal(void **state G_GNUC_UNUSED)
+{
+    for (int order = 0; order <= 6; order++) {
+        g_autoptr(point_set) rule = points_collapsed(2 * order, NULL);
+        g_autoptr(dense) modes = basis_modes_at(BASIS_RATIONAL_PYR, order, rule->points);
+        g_autoptr(dense) weighted = dense_transpose(modes);
+        for (int i = 0; i < weighted->rows * weighted->cols; i++)
+            weighted->values[i] *= rule->weights[i % rule->count];
+        g_autoptr(dense) products = dense_multiply(weighted, modes);
+        g_autoptr(dense) identity = dense_identity(modes->cols);
+        assert_dense_near(products, identity, 1e-13);
+    }
+}
+
+static void a_rational_pyramid_has_its_neighbours_faces(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (int order = 1; order <= 6; order++) {
+        g_autoptr(basis) solid = basis_new_equispaced(BASIS_RATIONAL_PYR, order);
+        for (int f = 0; f < 5; f++) {
+            g_autoptr(basis) face =
+                basis_new_equispaced(shape_get(SHAPE_PYR)->faces[f].type, order);
+            g_autoptr(dense) flat = random_points(random, face->type, 20);
+            g_autoptr(dense) points = shape_face_points(SHAPE_PYR, f, flat);
+            g_autoptr(dense) nodes = shape_face_points(SHAPE_PYR, f, face->points);
+            g_autoptr(dense) to_nodes = basis_interpolation(solid, nodes);
+            g_autoptr(dense) along = basis_interpolation(face, flat);
+            g_autoptr(dense) through_face = dense_multiply(along, to_nodes);
+            g_autoptr(dense) direct = basis_interpolation(solid, points);
+            assert_dense_near(through_face, direct, 1e-11);
+        }
+    }
+}
+
+static void a_skewed_pyramid_is_inverted_up_to_its_apex(void **state G_GNUC_UNUSED)
+{
+    const double nodes[] = {0, 0, 0, 1, 0, 0.1, 0, 1, -0.1, 1.6, 1.3, 0.2, 0.4, 0.6, 1};
+    g_autoptr(inverse_map) inverse = inverse_map_new(BASIS_RATIONAL_PYR, 1);
+    inverse_map_load(inverse, nodes);
+    for (int digits = 0; digits <= 17; digits++) {
+        double t = pow(10, -digits), a = 0.9, b = -0.7, x[3];
+        for (int d = 0; d < 3; d++) {
+            x[d] = (1 - t) * nodes[12 + d];
+            for (int c = 0; c < 4; c++)
+                x[d] +=
+                    t * (c & 1 ? 1 + a : 1 - a) * (c & 2 ? 1 + b : 1 - b) / 4 * nodes[3 * c + d];
+        }
+        inverse_point found = inverse_map_find(inverse, x);
+        double expected[] = {a * t, b * t, 1 - 2 * t};
+        assert_true(found.inside);
+        for (int d = 0; d < 3; d++)
+            assert_near(found.reference[d], expected[d], 1e-10);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -433,6 +488,9 @@ int main(void)
         cmocka_unit_test(straight_metrics_agree_with_interpolated_ones),
         cmocka_unit_test(curved_metrics_have_no_divergence),
         cmocka_unit_test(locating_inverts_the_map),
+        cmocka_unit_test(rational_modes_are_orthonormal),
+        cmocka_unit_test(a_rational_pyramid_has_its_neighbours_faces),
+        cmocka_unit_test(a_skewed_pyramid_is_inverted_up_to_its_apex),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -187,7 +187,7 @@ static void faults_give_the_place_and_the_remedy(void **state G_GNUC_UNUSED)
         {squares, "2 3 6 5=2 3 6 6", "quad element 18 .*collapsed"},
         {tent, "6 2 0.5 0=6 0.2 0.5 0", "tet element 19 .*overlaps pyr element 18"},
         {tent, "6 2 0.5 0=6 1 0.5 0", "tet element 19 .*flat"},
-        {tent, "4 0 1 0=4 0 1.1 0", "pyr element 18 at .*parallelogram"},
+        {tent, "4 0 1 0=4 0.7 0.3 0", "pyr element 18 at .*tangled"},
         {squares, "5 1 1 0=5 1.01 1 0", "\\(0.5, 0\\).*periodic_0_l.*no twin.*Periodic Curve"},
         {squares, "16 1 1 3=16 1 1 1", "has 2 faces.*has 1"},
         {squares, "periodic_0_r=top", "periodic_0_l\" has no partner"},

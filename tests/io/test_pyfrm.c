@@ -238,6 +238,29 @@ static void only_what_pyfr_can_run_is_written_as_version_1(void **state G_GNUC_U
     assert_guarded(sector, true);
 }
 
+static void assert_rational(const sandbox *folder, bool rational, bool named_as_its_source)
+{
+    g_autoptr(mesh_part) source = load(folder->folder, "box.msh", NULL);
+    g_autoptr(mesh_part) part = load(folder->folder, "box.pyfrm", NULL);
+    assert_int_equal(part->rational_pyramids, rational);
+    assert_int_equal(g_str_equal(part->uuid, source->uuid), named_as_its_source);
+    assert_guarded(folder, rational);
+}
+
+static void pyramids_are_rational_by_need_or_by_choice(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) regular = folder_with(&mixed_box);
+    g_autoptr(sandbox) skewed = folder_with(&(boxmesh){SHAPE_PYR, .cells = {2}, .jitter = 1e-5});
+    g_autoptr(sandbox) without = folder_with(&(boxmesh){SHAPE_HEX, .cells = {2}});
+    assert_rational(regular, false, true);
+    assert_rational(skewed, true, true);
+    sandbox *all[] = {regular, skewed, without};
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++) {
+        sandbox_succeed(all[i], 1, "riffle import --rational-pyramids box.msh box.pyfrm");
+        assert_rational(all[i], all[i] != without, all[i] != regular);
+    }
+}
+
 static void a_damaged_rotation_is_refused(void **state G_GNUC_UNUSED)
 {
     static const struct {
@@ -486,6 +509,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(damaged_contents_are_refused),
         cmocka_unit_test(a_rotation_is_found_and_kept),
         cmocka_unit_test(only_what_pyfr_can_run_is_written_as_version_1),
+        cmocka_unit_test(pyramids_are_rational_by_need_or_by_choice),
         cmocka_unit_test(a_damaged_rotation_is_refused),
         cmocka_unit_test(sides_that_need_a_twist_are_refused),
         cmocka_unit_test(a_damaged_list_of_many_names_is_refused),

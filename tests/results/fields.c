@@ -42,7 +42,7 @@ static double *evaluate(const mesh_part *mesh, shape_type type, const dense *poi
                         field_function *function)
 {
     const mesh_block *block = &mesh->blocks[type];
-    g_autoptr(geometry) map = geometry_new(type, block->order, 1, points);
+    g_autoptr(geometry) map = geometry_new(mesh_part_family(mesh, type), block->order, 1, points);
     g_autoptr(dense) nodes = dense_new(block->node_count, mesh->dims), at = dense_copy(points);
     double *all = g_new0(double, (size_t)block->count *fields * points->rows);
     for (mesh_index e = 0; e < block->count; e++) {

@@ -44,6 +44,24 @@ static void a_polynomial_is_moved_exactly(void **state)
         }
 }
 
+/* PyFR's polynomials on a pyramid would not hold a quadratic over such bases. */
+static void so_it_is_between_pyramids_with_any_bases(void **state G_GNUC_UNUSED)
+{
+    boxmesh from = unit_box(3, 2, 1), to = unit_box(3, 3, 2);
+    from.jitter = to.jitter = 0.12;
+    g_autoptr(sandbox) box = pair_new(from, 2, quadratic_gas, to);
+    sandbox_succeed(box, 1, RESAMPLE);
+    assert_near(fields_error(box, "new.msh", "new.pyfrs", quadratic_gas), 0, 1e-11);
+
+    sandbox_succeed(box, 1, "riffle sampler plane new.msh new.pyfrs a.csv --at z=0.45 -n 9,9");
+    for (size_t row = 0; row < 81; row++) {
+        double x[3] = {case_cell(box, "a.csv", "x", row), case_cell(box, "a.csv", "y", row), 0.45};
+        double exact[5];
+        quadratic_gas(3, x, exact);
+        assert_near(case_cell(box, "a.csv", "Density", row), exact[0], 1e-11);
+    }
+}
+
 static void extruded_gas(int dims, const double x[3], double *values)
 {
     quadratic_gas(dims, (double[]){x[0], x[1], 0}, values);
@@ -197,6 +215,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_polynomial_is_moved_exactly),
+        cmocka_unit_test(so_it_is_between_pyramids_with_any_bases),
         cmocka_unit_test(a_plane_flow_is_extruded),
         cmocka_unit_test(points_outside_take_the_nearest_value),
         cmocka_unit_test(a_solution_of_a_region_ends_at_its_edge),

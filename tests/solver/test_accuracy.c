@@ -41,15 +41,21 @@ static void couette_flow_settles_on_its_profiles(void **state G_GNUC_UNUSED)
 }
 
 /* At order 2, on warped and shuffled cells. On such meshes theory promises only p + 1/2. */
-static void assert_manufactured_order(shape_type shape, int coarse, int fine)
+static void assert_order_on(boxmesh mesh, int fine)
 {
-    const char *changes =
-        shape_get(shape)->dims == 2 ? "constants/dims=2\nconstants/W=0\nDEFAULT/place=(x + y)" : "";
-    boxmesh mesh = {.shape = shape, .cells = {coarse}, .warp = 0.1, .seed = 1};
+    int coarse = mesh.cells[0];
+    const char *changes = shape_get(mesh.shape)->dims == 2
+                              ? "constants/dims=2\nconstants/W=0\nDEFAULT/place=(x + y)"
+                              : "";
     double before = error_of(&mesh, "validation/manufactured.ini", changes, 0.5);
     mesh.cells[0] = fine;
     double after = error_of(&mesh, "validation/manufactured.ini", changes, 0.5);
     assert_near(log(before / after) / log((double)fine / coarse), 3, 0.5);
+}
+
+static void assert_manufactured_order(shape_type shape, int coarse, int fine)
+{
+    assert_order_on((boxmesh){.shape = shape, .cells = {coarse}, .warp = 0.1, .seed = 1}, fine);
 }
 
 static void triangles_converge(void **state G_GNUC_UNUSED)
@@ -77,6 +83,12 @@ static void pyramids_converge(void **state G_GNUC_UNUSED)
     assert_manufactured_order(SHAPE_PYR, 4, 6);
 }
 
+/* However fine the mesh is, these come no nearer to being affine. */
+static void pyramids_with_random_bases_converge(void **state G_GNUC_UNUSED)
+{
+    assert_order_on((boxmesh){.shape = SHAPE_PYR, .cells = {4}, .jitter = 0.1, .seed = 1}, 6);
+}
+
 static void hexahedra_converge(void **state G_GNUC_UNUSED)
 {
     assert_manufactured_order(SHAPE_HEX, 5, 8);
@@ -92,6 +104,7 @@ int main(void)
         cmocka_unit_test(tetrahedra_converge),
         cmocka_unit_test(prisms_converge),
         cmocka_unit_test(pyramids_converge),
+        cmocka_unit_test(pyramids_with_random_bases_converge),
         cmocka_unit_test(hexahedra_converge),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

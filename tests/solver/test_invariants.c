@@ -7,8 +7,8 @@ static const char stream[] = "[constants]\ngamma = 1.4\nmu = 0.02\nPr = 0.72\n"
                              "[soln-ics]\nrho = 1.1\nu = 0.3\nv = -0.2\nw = 0.1\np = 1\n"
                              "[soln-plugin-writer]\ndt-out = 1\nbasename = out-{n}\n";
 
-/* A pyramid's space lacks some of its own derivatives. So only straight ones keep a free stream,
- * and only order 1 conserves to rounding. */
+/* With parallelograms for bases, pyramids have PyFR's polynomials. Only straight ones then keep a
+ * free stream, and only order 1 conserves to rounding. */
 static const char *order_for(const boxmesh *mesh)
 {
     return mesh->shape == SHAPE_PYR ? "solver/order=1" : "solver/order=2";
@@ -51,6 +51,8 @@ static const boxmesh meshes[] = {
     {.shape = SHAPE_HEX, .cells = {3}, .order = 3, .warp = 0.2, .seed = 3},
     {.shape = SHAPE_PRI, .cells = {3}, .order = 2, .warp = 0.2, .seed = 4},
     {.shape = SHAPE_TET, .cells = {3}, .order = 2, .warp = 0.2, .seed = 5},
+    {.mixed = true, .cells = {4, 2, 4}, .order = 3, .warp = 0.2, .any_bases = true, .seed = 6},
+    {.mixed = true, .cells = {2}, .jitter = 0.12, .seed = 7},
 };
 
 static void a_free_stream_stays_as_it_is(void **state G_GNUC_UNUSED)

@@ -202,11 +202,20 @@ static GArray *survey_elements(const builder *b)
 static double displacement(const builder *b, const double *angles, int axis)
 {
     double shift = b->box.warp * sin(angles[axis]);
-    if (b->pyramids)
+    if (b->pyramids && !b->box.any_bases)
         return shift + (b->box.sides[axis][0] ? 0 : b->box.warp * sin(angles[(axis + 1) % 3] + 1));
     for (int d = 0; d < b->dims; d++)
         shift *= d == axis ? 1 : sin(angles[d] + 1 + axis);
     return shift;
+}
+
+/* In the same units. It depends on the angles alone, so periodic sides move alike. */
+static double jitter(const builder *b, const double *angles, int axis)
+{
+    if (!b->box.jitter || (b->box.sides[axis][0] && angles[axis] == 0))
+        return 0;
+    double noise = 1e3 * sin(127 * angles[0] + 311 * angles[1] + 743 * angles[2] + axis);
+    return b->box.jitter * (2 * (noise - floor(noise)) - 1) * 2 * G_PI / b->box.cells[axis];
 }
 
 static void write_nodes(const builder *b)
@@ -223,8 +232,10 @@ static void write_nodes(const builder *b)
             angles[d] = fractions[d] < 1 ? 2 * G_PI * fractions[d] : 0;
         }
         for (int d = 0; d < b->dims; d++)
-            x[d] = b->box.low[d] + (b->box.high[d] - b->box.low[d]) *
-                                       (fractions[d] + displacement(b, angles, d) / (2 * G_PI));
+            x[d] = b->box.low[d] +
+                   (b->box.high[d] - b->box.low[d]) *
+                       (fractions[d] +
+                        (displacement(b, angles, d) + jitter(b, angles, d)) / (2 * G_PI));
         if (b->box.move)
             b->box.move(x);
         fprintf(b->file, "%d %.17g %.17g %.17g\n", 1 + index_set_count_below(b->used, points[n]),

@@ -17,9 +17,14 @@ typedef struct {
     int order;               /* of the geometry; 1 by default */
 
     /* The steepest slope of a smooth displacement, up to about 0.3. The box keeps its shape, and
-     * from 3 cells a side no quadrilateral or hexahedron stays affine. Pyramids need parallelogram
-     * bases, so a mesh that has them is only graded, and sheared along periodic axes. */
+     * from 3 cells a side no quadrilateral or hexahedron stays affine. A mesh with pyramids is only
+     * graded, and sheared along periodic axes, so that their bases stay parallelograms; unless it
+     * has `any_bases`. */
     double warp;
+    bool any_bases;
+
+    /* For order 1: moves each node at random, by up to this share of a cell along each axis. */
+    double jitter;
 
     uint32_t seed; /* if not 0, shuffles the nodes and elements, and rotates each element */
 
