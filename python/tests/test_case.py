@@ -154,7 +154,7 @@ def test_a_closed_case_refuses() -> None:
         (lambda c: c.every(steps=0), ValueError, "at least 1"),
         (lambda c: copy.copy(c), TypeError, "copy"),
         (lambda c: box.case(box.config(shceme="rk4")), ValueError, "did you mean 'scheme'"),
-        (lambda c: riffle.Case(box.mesh(), "[solver]\norder = many\n"), ValueError, "config:2"),
+        (lambda c: riffle.Case(box.mesh(), "[solver]\norder = 2\n"), ValueError, "config:1: .*system"),
         (lambda c: riffle.Case("absent.msh", box.config()), riffle.Error, "absent.msh"),
         (lambda c: riffle.Case(riffle.Mesh([0, 1], []), box.config()), ValueError, "2 axes"),
     ],
