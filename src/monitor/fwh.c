@@ -1,6 +1,7 @@
 /* The sound at far points, from the flow on a surface. The device samples the surface, and the host
  * sums in double precision, since the pieces nearly cancel. */
 #include "base/voice.h"
+#include "config/suggest.h"
 #include "monitor/acoustics.h"
 #include "monitor/memory.h"
 #include "monitor/region.h"
@@ -17,6 +18,8 @@ typedef struct {
     dense *observers;
     acoustic_medium air;
     double start, interval;
+    int velocity, pressure; /* their places among the primitive variables */
+    bool incompressible;
     bool retarded;
     bool no_slip, wall; /* of a surface that is named after a boundary */
     const point_set *rules[SHAPE_TYPES];
@@ -24,7 +27,9 @@ typedef struct {
 
 typedef struct {
     double interval, origin, count, next; /* samples are due at origin + count*interval */
-    /* If retarded: for each observer, the least delay; and then its coming rows, so far. */
+    /* If retarded: for each observer, the least delay; and then its coming rows, so far. After
+     * those, if incompressible: the last two samples, each as its time and the integral of its
+     * rates. */
     double sound[];
 } fwh_memory;
 
@@ -35,7 +40,22 @@ typedef struct {
     surface_samples *samples;
     size_t window; /* the coming rows of one observer */
     fwh_memory *memory;
+    double *earlier; /* where that holds the last two samples */
 } fwh;
+
+static int place_of(const equation_system *system, const char *variable)
+{
+    return suggest_find(variable, (const char **)system->primitive, system->vars);
+}
+
+/* False if the system is no fluid. */
+static bool find_variables(const equation_system *system, fwh_settings *own)
+{
+    own->incompressible = !system->gas;
+    own->pressure = place_of(system, "p");
+    own->velocity = *system->velocity ? place_of(system, system->velocity[0]) : -1;
+    return own->pressure >= 0 && own->velocity >= 0 && (system->gas || system->constraints);
+}
 
 static void read_medium(const monitor_keys *keys, acoustic_medium *air)
 {
@@ -45,12 +65,19 @@ static void read_medium(const monitor_keys *keys, acoustic_medium *air)
     air->pressure = keys_read_constant(keys, "p", REQUIRED);
     double speed = 0;
     for (int d = 0; d < system->dims; d++)
-        speed = hypot(speed, air->velocity[d] =
-                                 keys_read_constant(keys, system->primitive[1 + d], REQUIRED));
+        speed = hypot(speed,
+                      air->velocity[d] = keys_read_constant(keys, system->velocity[d], REQUIRED));
     value_allow(s, "w c");
-    air->sound = sqrt(system_constant(system, "gamma") * air->pressure / air->density);
-    if (air->density <= 0 || air->pressure <= 0)
-        value_problem(s, air->density <= 0 ? "rho" : "p", "this must be above zero");
+    if (system->gas) {
+        air->sound = sqrt(system_constant(system, "gamma") * air->pressure / air->density);
+    } else {
+        air->sound = keys_read_constant(keys, "c", REQUIRED);
+        air->pressure *= air->density;
+    }
+    if (air->density <= 0)
+        value_problem(s, "rho", "this must be above zero");
+    else if ((system->gas ? air->pressure : air->sound) <= 0)
+        value_problem(s, system->gas ? "p" : "c", "this must be above zero");
     else if (speed >= air->sound)
         value_problem(s, "u", "the stream must be subsonic, but its Mach number is %.3g",
                       speed / air->sound);
@@ -60,13 +87,14 @@ static void fwh_read(const monitor_keys *keys)
 {
     section *s = keys->section;
     const settings *config = keys->config;
-    if (!config->system->gas) {
-        document_problem(s->owner, s->line, "[%.80s] is for a gas, and %.60s is not one", s->name,
-                         config->system->title);
+    fwh_settings *own = KEYS_OWN(keys, fwh_settings);
+    if (!find_variables(config->system, own)) {
+        document_problem(s->owner, s->line,
+                         "[%.80s] is for a gas or an incompressible fluid, and %.60s is neither",
+                         s->name, config->system->title);
         reader_pass_over(s);
         return;
     }
-    fwh_settings *own = KEYS_OWN(keys, fwh_settings);
     keys_refuse_steady(keys, "follows sound in time");
     keys->options->nsteps = 1;
     keys_read_numeric_table(keys);
@@ -132,10 +160,12 @@ static bool fwh_check(const monitor_settings *options, const comm *world, const 
            fail(error, "the surface has no faces, since it holds the whole mesh");
 }
 
-static acoustic_state state_of(const double *primitive, int dims)
+/* An incompressible system's pressure is over the density. */
+static acoustic_state state_of(const fwh_settings *own, const double *primitive, int dims)
 {
-    acoustic_state state = {.pressure = primitive[dims + 1]};
-    memcpy(state.velocity, primitive + 1, dims * sizeof *primitive);
+    acoustic_state state = {.pressure = primitive[own->pressure] *
+                                        (own->incompressible ? own->air.density : 1)};
+    memcpy(state.velocity, primitive + own->velocity, dims * sizeof *primitive);
     return state;
 }
 
@@ -144,8 +174,8 @@ static acoustic_source source_of(const fwh *self, const double *piece, const dou
 {
     const fwh_settings *own = self->own;
     const settings *config = self->table.host->config;
-    acoustic_state now = state_of(sample, config->dims),
-                   rate = state_of(sample + config->vars, config->dims);
+    acoustic_state now = state_of(own, sample, config->dims),
+                   rate = state_of(own, sample + config->vars, config->dims);
     /* A boundary's own normals point away from the listeners. */
     bool inwards = own->retarded && !self->table.options->region->solid;
     double normal[3] = {0};
@@ -157,7 +187,7 @@ static acoustic_source source_of(const fwh *self, const double *piece, const dou
         rate = (acoustic_state){.pressure = rate.pressure};
     } else if (own->no_slip) {
         double gamma = system_constant(config->system, "gamma");
-        for (int d = 0; d < 3; d++)
+        for (int d = 0; d < 3 && !own->incompressible; d++)
             now.pressure += 0.5 * (gamma - 1) * sample[0] * now.velocity[d] * now.velocity[d];
         now = (acoustic_state){.pressure = now.pressure};
     }
@@ -184,8 +214,22 @@ static void share_out(const fwh *self, double lateness, double pressure, double 
         rows[(size_t)place + i] += weights[i] * pressure;
 }
 
+/* Sound has a part that follows the sources, and one that follows their rates. The second is the
+ * rate of what the sources themselves would give in their place, which is its integral. */
+typedef enum { WHOLE_SOUND, WITHOUT_RATES, INTEGRAL_OF_RATES } sound_part;
+
+static acoustic_source part_of(acoustic_source source, sound_part part)
+{
+    if (part == WHOLE_SOUND)
+        return source;
+    acoustic_source kept = {0};
+    *(part == WITHOUT_RATES ? &kept.mass : &kept.mass_rate) = source.mass;
+    memcpy(part == WITHOUT_RATES ? kept.force : kept.force_rate, source.force, sizeof kept.force);
+    return kept;
+}
+
 /* Collective. What the present state sends to each observer's coming rows. */
-static double *hear(const fwh *self, const double *samples)
+static double *hear(const fwh *self, const double *samples, sound_part part)
 {
     const fwh_settings *own = self->own;
     const dense *pieces = surface_samples_pieces(self->samples);
@@ -193,7 +237,8 @@ static double *hear(const fwh *self, const double *samples)
            count = own->observers->rows * self->window;
     double *heard = g_new0(double, count), offset[3];
     for (int p = 0; p < pieces->rows; p++) {
-        acoustic_source source = source_of(self, DENSE_ROW(pieces, p), samples + p * width);
+        acoustic_source source =
+            part_of(source_of(self, DENSE_ROW(pieces, p), samples + p * width), part);
         for (int i = 0; i < own->observers->rows; i++) {
             find_offset(own->observers, i, DENSE_ROW(pieces, p), offset);
             double pressure = acoustic_pressure(&own->air, offset, &source);
@@ -208,17 +253,40 @@ static double *hear(const fwh *self, const double *samples)
     return heard;
 }
 
+/* Collective. An incompressible pressure has no rate of its own, so rates come from a parabola
+ * through this sample and the last two, as far as there have been any. */
+static double *hear_by_differences(const fwh *self, const double *samples, double t)
+{
+    size_t count = self->own->observers->rows * self->window;
+    double *heard = hear(self, samples, WITHOUT_RATES);
+    g_autofree double *integral = hear(self, samples, INTEGRAL_OF_RATES);
+    double *last = self->earlier, *before = last + 1 + count, taken = self->memory->count;
+    for (size_t i = 0; taken > 1 && i < count; i++) {
+        double slope = (integral[i] - last[1 + i]) / (t - *last);
+        heard[i] += slope;
+        if (taken > 2)
+            heard[i] += (slope - (last[1 + i] - before[1 + i]) / (*last - *before)) * (t - *last) /
+                        (t - *before);
+    }
+    memcpy(before, last, (1 + count) * sizeof *last);
+    *last = t;
+    memcpy(last + 1, integral, count * sizeof *last);
+    return heard;
+}
+
 static bool fwh_measure(table_monitor *table, double *values, GError **error)
 {
     const fwh *self = (fwh *)table;
     const fwh_settings *own = self->own;
     double t = table->host->clock->t;
-    residual_run(self->rate, t, (spans){.span = 1}, ALL_BLOCKS);
+    if (!own->incompressible)
+        residual_run(self->rate, t, (spans){.span = 1}, ALL_BLOCKS);
     g_autofree double *samples = surface_samples_take(self->samples);
     if (!space_ok(table->host->space, error))
         return false;
 
-    g_autofree double *heard = hear(self, samples);
+    g_autofree double *heard = own->incompressible ? hear_by_differences(self, samples, t)
+                                                   : hear(self, samples, WHOLE_SOUND);
     int dims = own->observers->cols;
     for (size_t i = 0; i < table->rows; i++, values += table->width) {
         memcpy(values, DENSE_ROW(own->observers, i), dims * sizeof *values);
@@ -265,8 +333,11 @@ static void start_memory(fwh *self)
     self->window =
         own->retarded ? (size_t)fmin(find_delays(self, least) / own->interval, 1e12) + STENCIL : 1;
 
-    size_t bytes = sizeof(fwh_memory) + listeners * (1 + self->window) * sizeof(double);
+    size_t on_its_way = listeners * (1 + self->window);
+    size_t earlier = own->incompressible ? 2 * (1 + own->observers->rows * self->window) : 0;
+    size_t bytes = sizeof(fwh_memory) + (on_its_way + earlier) * sizeof(double);
     fwh_memory *m = self->memory = g_malloc0(bytes);
+    self->earlier = m->sound + on_its_way;
     bool same = memory_recall(host, self->table.options, m, bytes) &&
                 m->interval == own->interval && m->count > 0 && m->origin >= own->start &&
                 m->next > host->clock->t;
@@ -303,7 +374,7 @@ static void *fwh_create(const monitor_host *host, const monitor_settings *option
     fwh *self = g_new(fwh, 1);
     *self = (fwh){{host, options, fwh_measure, .rows = own->observers->rows, own->observers},
                   own,
-                  residual_new(s, space_state(s), space_scratch(s, 0)),
+                  own->incompressible ? NULL : residual_new(s, space_state(s), space_scratch(s, 0)),
                   .samples = surface_samples_new(s, desc, space_scratch(s, 0))};
     start_memory(self);
     return table_monitor_open(&self->table, host->config->dims == 2 ? CHOICES("x", "y", "mag")

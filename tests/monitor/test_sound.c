@@ -108,6 +108,32 @@ static void a_wall_is_heard_by_its_force(void **state G_GNUC_UNUSED)
     assert_near(case_last(box, "sound.csv", "mag") * 4 * G_PI * 1e6, 0.1 * 2.1 * 2.1, 1e-5);
 }
 
+static const char duct_at_rest[] =
+    "[constants]\nac-zeta = 3\n[solver]\nsystem = ac-euler\norder = 1\n"
+    "[solver-time-integrator]\nformulation = dual\ntend = 1\ndt = 0.125\n"
+    "pseudo-niters-max = 100\npseudo-resid-tol = 1e-10\n"
+    "[soln-ics]\np = 0\nu = 0\nv = 0\n"
+    "[soln-bcs-in]\ntype = ac-in-fv\nu = 0\nv = 0\n[soln-bcs-out]\ntype = ac-out-fp\np = 0\n"
+    "[soln-plugin-fwh]\nsurface = box((0.4, -1), (0.6, 2))\ndt = 0.125\nfile = sound.csv\n"
+    "observer-pts = [(1e9, 0)]\nrho = 2\nc = 50\nu = 0\nv = 0\np = 0\n"
+    "[solver-plugin-source]\nu = 3*t*t\n"
+    "[soln-plugin-writer]\ndt-out = 0.5\nbasename = out-{n}\n";
+
+/* A body force of 3 t^2 on fluid at rest is met by the pressure. That on the middle third is a
+ * dipole, heard as its rate over 4 pi c r. */
+static void an_incompressible_force_is_heard_by_its_rate(void **state G_GNUC_UNUSED)
+{
+    const boxmesh duct = {
+        .shape = SHAPE_QUAD, .cells = {3, 2}, .high = {1, 1}, .sides = {{"in", "out"}}};
+    g_autoptr(sandbox) box = case_new(&duct, duct_at_rest, NULL);
+    case_run(box, 1);
+    case_spoil_rows_after(box, "sound.csv", 0.5);
+    sandbox_succeed(box, 1, "riffle restart mesh.msh out-1.pyfrs");
+    for (size_t row = 2; row <= 8; row++)
+        assert_near(case_cell(box, "sound.csv", "mag", row) * 4 * G_PI * 50 * 1e9,
+                    2 * 6 * (0.125 * (double)row) / 3, 1e-4);
+}
+
 static void an_observer_inside_the_surface_gets_a_warning(void **state G_GNUC_UNUSED)
 {
     g_autoptr(sandbox) box = case_new(&mesh, config, FWH "observer-pts=[(9, 0, 0), (0.4, 0, 0)]");
@@ -122,6 +148,7 @@ int main(void)
         cmocka_unit_test(a_restart_on_other_ranks_keeps_the_sound_on_its_way),
         cmocka_unit_test(without_delays_a_row_sums_the_present_state),
         cmocka_unit_test(a_wall_is_heard_by_its_force),
+        cmocka_unit_test(an_incompressible_force_is_heard_by_its_rate),
         cmocka_unit_test(an_observer_inside_the_surface_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, run_pulse, free_pulse);
