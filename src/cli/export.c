@@ -2,9 +2,12 @@
 
 #include "cli/command.h"
 #include "io/mesh_file.h"
+#include "io/pyfrm_regions.h"
+#include "results/sample.h"
 #include "results/wall.h"
 
 #include <limits.h>
+#include <string.h>
 
 enum { NOT_GIVEN = INT_MIN };
 
@@ -69,6 +72,40 @@ static bool is_output(const char *argument)
            g_str_has_suffix(argument, ".pvd");
 }
 
+/* A name is that of a surface in the mesh, or with a dot in it, of a file. */
+static GArray *read_surfaces(const char *mesh, const char *const *names, GError **error)
+{
+    g_autoptr(GArray) all = g_array_new(false, false, sizeof(facet));
+    for (; *names; names++) {
+        bool is_file = strchr(*names, '.');
+        g_autoptr(GArray) facets =
+            is_file ? stl_read(*names, error) : pyfrm_region_read(mesh, *names, error);
+        if (!facets) {
+            if (!is_file)
+                g_prefix_error(error, "%s: ", mesh);
+            return NULL;
+        }
+        g_array_append_vals(all, facets->data, facets->len);
+    }
+    return g_steal_pointer(&all);
+}
+
+static bool export_surfaces(const char *const *words, const export_options *options, GError **error)
+{
+    const char *mesh = words[0], *output = words[2];
+    if (!is_output(output) || g_str_has_suffix(output, ".pvd") || !words[3])
+        return fail(error, "usage: riffle export stl MESH SOLUTION OUTPUT.vtu|.csv SURFACE...");
+    g_autoptr(stored_solution) stored = stored_open(mesh, words[1], error);
+    if (!stored)
+        return false;
+    if (stored->mesh->dims != 3)
+        return fail(error, "%s is 2D; `riffle sampler line` cuts a 2D solution", mesh);
+    g_autoptr(GArray) facets = read_surfaces(mesh, words + 3, error);
+    g_autoptr(lattice) grid =
+        facets ? lattice_on_facets(facets, MAX(options->order, 1), error) : NULL;
+    return grid && sample_to_file(stored, grid, options, output, error);
+}
+
 static bool export_files(invocation *call, GError **error)
 {
     export_options options = {0};
@@ -78,11 +115,15 @@ static bool export_files(invocation *call, GError **error)
         return false;
 
     const char *const *arguments = (const char *const *)call->arguments;
+    if (g_str_equal(arguments[0], "stl"))
+        return config ? fail(error, "--config is for wall fields, which only a boundary has")
+                      : export_surfaces(arguments + 1, &options, error);
     const char *const *solutions = arguments + 2, *const *output = solutions + 1;
     while (*output && !is_output(*output))
         output++;
     if (!g_str_equal(arguments[0], "volume") && !g_str_equal(arguments[0], "boundary"))
-        return fail(error, "export takes 'volume' or 'boundary' first, not '%s'", arguments[0]);
+        return fail(error, "export takes 'volume' or 'boundary' first, or 'stl'; not '%s'",
+                    arguments[0]);
     if (!*output)
         return fail(error, "name an output that ends in .vtu, in .pvd for a series, or in .csv for "
                            "a boundary's table");
@@ -120,11 +161,12 @@ static bool export_files(invocation *call, GError **error)
 
 const command export_command = {
     .name = "export",
-    .usage = "volume|boundary MESH SOLUTION... OUTPUT.vtu|.pvd|.csv [BOUNDARY...]",
+    .usage = "volume|boundary|stl MESH SOLUTION... OUTPUT.vtu|.pvd|.csv [NAME...]",
     .summary = "Write solutions as VTK files, for ParaView, or a wall as a table",
     .example = "riffle export volume mesh.msh flow-1.0.pyfrs flow.vtu --fields mach,q\n"
                "riffle export volume mesh.msh flow-*.pyfrs flow.pvd\n"
                "riffle export boundary mesh.msh flow-1.0.pyfrs wall.vtu wall\n"
-               "riffle export boundary mesh.msh flow-1.0.pyfrs wall.csv wall",
+               "riffle export boundary mesh.msh flow-1.0.pyfrs wall.csv wall\n"
+               "riffle export stl mesh.msh flow-1.0.pyfrs disc.vtu disc.stl --divisions 4",
     .run = export_files,
 };

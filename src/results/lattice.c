@@ -1,10 +1,11 @@
 #include "results/lattice.h"
 
 #include "export/table.h"
+#include "mesh/shell.h"
 
 #include <math.h>
 
-enum { VTK_VERTEX = 1, VTK_LINE = 3, VTK_QUAD = 9 };
+enum { VTK_VERTEX = 1, VTK_LINE = 3, VTK_TRIANGLE = 5, VTK_QUAD = 9 };
 
 lattice *lattice_take(dense *points)
 {
@@ -24,6 +25,29 @@ lattice *lattice_span(int dims, int axes, double corners[3][3], const int counts
                 x += (corners[a + 1][d] - corners[0][d]) * steps[a] / (counts[a] - 1);
             DENSE_AT(grid->points, i, d) = x;
         }
+    }
+    return grid;
+}
+
+lattice *lattice_on_facets(const GArray *facets, int divisions, GError **error)
+{
+    g_autoptr(dense) nodes = shape_nodes(SHAPE_TRI, divisions);
+    if ((int64_t)facets->len * nodes->rows > LATTICE_MOST_POINTS) {
+        fail(error, "the surface would have more than %d points", LATTICE_MOST_POINTS);
+        return NULL;
+    }
+    lattice *grid = g_new(lattice, 1);
+    *grid = (lattice){dense_new((int)facets->len * nodes->rows, 3),
+                      2,
+                      {nodes->rows, (int)facets->len},
+                      divisions};
+    for (int i = 0; i < grid->points->rows; i++) {
+        const facet *f = &g_array_index(facets, facet, i / nodes->rows);
+        const double *node = DENSE_ROW(nodes, i % nodes->rows);
+        double b = (node[0] + 1) / 2, c = (node[1] + 1) / 2;
+        for (int d = 0; d < 3; d++)
+            DENSE_AT(grid->points, i, d) =
+                (1 - b - c) * f->corners[0][d] + b * f->corners[1][d] + c * f->corners[2][d];
     }
     return grid;
 }
@@ -96,23 +120,43 @@ void lattice_free(lattice *grid)
     g_free(grid);
 }
 
-cell_pattern *lattice_cells(const lattice *grid, const location *found)
+static void add_if_inside(cell_pattern *cells, int type, const int *corners, int size,
+                          const location *found)
 {
-    cell_pattern *cells = cell_pattern_empty();
-    int width = grid->counts[0], size = 1 << grid->axes;
+    for (int c = 0; c < size; c++)
+        if (found[corners[c]].member < 0)
+            return;
+    int end = (int)g_array_append_vals(cells->points, corners, size)->len;
+    g_array_append_val(cells->ends, end);
+    g_array_append_val(cells->types, type);
+}
+
+static void add_triangles(const lattice *grid, const location *found, cell_pattern *cells)
+{
+    g_autoptr(cell_pattern) tile = cell_pattern_new(SHAPE_TRI, grid->divisions, false);
+    for (int first = 0; first < grid->points->rows; first += grid->counts[0])
+        for (guint i = 0; i < tile->points->len; i += 3) {
+            const int *own = &g_array_index(tile->points, int, i);
+            add_if_inside(cells, VTK_TRIANGLE,
+                          (int[]){first + own[0], first + own[1], first + own[2]}, 3, found);
+        }
+}
+
+static void add_rows(const lattice *grid, const location *found, cell_pattern *cells)
+{
+    int width = grid->counts[0], size = grid->axes == 2 ? 4 : grid->axes == 1 ? 2 : 1;
     int type = grid->axes == 2 ? VTK_QUAD : grid->axes == 1 ? VTK_LINE : VTK_VERTEX;
     for (int j = 0; j < grid->counts[1] - (grid->axes > 1); j++)
         for (int i = 0; i < width - (grid->axes > 0); i++) {
             int first = j * width + i;
-            int corners[] = {first, first + 1, first + width + 1, first + width};
-            bool whole = true;
-            for (int c = 0; c < MIN(size, 4); c++)
-                whole &= found[corners[c]].member >= 0;
-            if (!whole)
-                continue;
-            int end = (int)g_array_append_vals(cells->points, corners, size)->len;
-            g_array_append_val(cells->ends, end);
-            g_array_append_val(cells->types, type);
+            add_if_inside(cells, type, (int[]){first, first + 1, first + width + 1, first + width},
+                          size, found);
         }
+}
+
+cell_pattern *lattice_cells(const lattice *grid, const location *found)
+{
+    cell_pattern *cells = cell_pattern_empty();
+    (grid->divisions ? add_triangles : add_rows)(grid, found, cells);
     return cells;
 }

@@ -149,7 +149,7 @@ static location *locate_lattice(const mesh_part *mesh, const lattice *grid, GErr
     for (int i = 0; i < points->rows; i++)
         outside += found[i].member < 0;
     if (outside == points->rows) {
-        fail(error, "the whole %s is outside the mesh", grid->axes == 1 ? "line" : "plane");
+        fail(error, "the whole %s is outside the mesh", grid->axes == 1 ? "line" : "surface");
         return NULL;
     }
     if (outside)

@@ -14,7 +14,7 @@ location *sample_locate(const mesh_part *mesh, const dense *points, GError **err
 number_table *sample_variables(const stored_solution *stored, const dense *points, bool primitive,
                                GError **error);
 
-/* The fields of an export, as a .csv or a .vtu. Those of a line or a plane are NaN where it is
+/* The fields of an export, as a .csv or a .vtu. Those of a line or a surface are NaN where it is
  * outside the mesh. */
 bool sample_to_file(const stored_solution *stored, const lattice *grid,
                     const export_options *options, const char *path, GError **error);

@@ -76,6 +76,27 @@ static void a_grid_leaves_out_the_cells_beyond_the_mesh(void **state)
     assert_matches(text, "NumberOfPoints=\"12\" NumberOfCells=\"4\".*Name=\"rhou\"");
 }
 
+/* The corner at x = 1.5 is outside, and with it one of the four small triangles. */
+static void an_stl_surface_holds_the_flow(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box = box_new(3);
+    sandbox_write(box, "sail.stl",
+                  "solid\nfacet normal 0 0 0\nouter loop\nvertex 0 0 0.25\nvertex 1.5 0.5 0.5\n"
+                  "vertex 0.25 1 0.75\nendloop\nendfacet\nendsolid\n");
+    sandbox_succeed(box, 1,
+                    "riffle export stl box.msh late.pyfrs a.csv sail.stl -d 2 -f gradients");
+    assert_int_equal(check_flow(box, "a.csv", 3), 5);
+    assert_near(case_cell(box, "a.csv", "z", 1), 0.375, 0);
+
+    sandbox_refuse(box, 1, "riffle export stl box.msh late.pyfrs a.vtu sail", "riffle import");
+    sandbox_refuse(box, 1, "riffle export stl box.msh late.pyfrs a.vtu", "usage");
+    sandbox_succeed(box, 1, "riffle import box.msh box.pyfrm");
+    sandbox_succeed(box, 1, "riffle region add box.pyfrm sail.stl sail");
+    sandbox_succeed(box, 1, "riffle export stl box.pyfrm late.pyfrs a.vtu sail sail.stl -d 2");
+    g_autofree char *text = sandbox_read(box, "a.vtu");
+    assert_matches(text, "NumberOfPoints=\"12\" NumberOfCells=\"6\"");
+}
+
 static void variables_are_printed_as_pyfr_prints_them(void **state)
 {
     (void)state;
@@ -178,6 +199,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(points_lines_and_planes_hold_the_flow),
         cmocka_unit_test(a_grid_leaves_out_the_cells_beyond_the_mesh),
+        cmocka_unit_test(an_stl_surface_holds_the_flow),
         cmocka_unit_test(variables_are_printed_as_pyfr_prints_them),
         cmocka_unit_test(sets_of_points_are_kept_in_a_mesh),
         cmocka_unit_test(bad_input_is_refused_and_loses_nothing),
