@@ -24,7 +24,7 @@ static void add_two_steps(split_plan *split, size_t index, plan_stage stage, siz
     element_plan *plan = &split->plan;
     size_t space = plan->space_count++, partial = plan->field_count++;
     snprintf(split->names[index], sizeof *split->names, "rf_part_%zu", index);
-    plan->spaces[space] = (plan_space){points};
+    plan->spaces[space] = (plan_space){.points = points};
     plan->fields[partial] = (plan_field){split->names[index], space, plan->fields[stage.in].vars,
                                          .temporary = true, .written = true};
 
