@@ -8,8 +8,6 @@ enum {
     MATRIX_ROW = 15,      /* and from here on the matrix unit does, */
     ONLY_MATRIX_ROW = 30, /* by so much that rows are not worth a trial */
     HEAVY_VARS = 9,       /* in some field, of a kernel whose registers limit how many groups run */
-    KEPT_VARS = 8,
-    GATED_KEPT_VARS = 25, /* few groups run behind a gate, so each has registers to spare */
     TILE_ROWS = 16,
     /* Weights, beyond which code that is written out misses the instruction cache. */
     HEAVY_WRITTEN_OUT = 10000,
@@ -58,7 +56,7 @@ static void add_matrix(approach_list *list, const survey *s, unsigned lines, boo
                     .elements = size_max(TILE_ROWS / size_max(s->run, 2), 1),
                     .items = s->heavy ? 128 : 96,
                     .deals = s->heavy,
-                    .keeps = s->heavy ? KEPT_VARS : 0,
+                    .keeps = s->heavy,
                     .stages = s->heavy,
                     .writes_out = s->weights <= (s->heavy ? HEAVY_WRITTEN_OUT : LIGHT_WRITTEN_OUT)};
     how.registers = s->heavy && !how.writes_out ? 128 : 0;
@@ -86,7 +84,7 @@ static void list_for_warps(const survey *s, const target *device, approach_list 
     /* Long rows leave no registers to keep values in. */
     add(list, (approach){.ways = lines,
                          .deals = s->heavy && long_rows,
-                         .keeps = s->heavy && !dense ? KEPT_VARS : 0,
+                         .keeps = s->heavy && !dense,
                          .stages = s->heavy && !dense});
     if (!s->heavy || dense)
         return;
@@ -94,15 +92,14 @@ static void list_for_warps(const survey *s, const target *device, approach_list 
     if (long_rows && device->matrix)
         add_matrix(list, s, lines, false);
     else if (long_rows && !lines)
-        add(list, (approach){.ways = 1U << WAY_LINES, .keeps = KEPT_VARS, .stages = true});
+        add(list, (approach){.ways = 1U << WAY_LINES, .keeps = true, .stages = true});
 }
 
 /* One open element has its whole group work, so a group takes no more than fill a warp. A trial
  * would time a shut gate, so there are no rivals. */
 static void list_for_gate(const survey *s, const target *device, approach_list *list)
 {
-    add(list, (approach){.elements = size_max(device->warp / size_max(s->points, 1), 1),
-                         .keeps = GATED_KEPT_VARS});
+    add(list, (approach){.elements = size_max(device->warp / size_max(s->points, 1), 1)});
 }
 
 /* Uses every feature at once, with several tiles in a group, and both forms of the unit's code. */
@@ -114,7 +111,7 @@ static void list_forced(const element_plan *plan, const target *device, way_numb
                          .elements = warps ? 3 + plan->elements % 4 : 0,
                          .insists = true,
                          .deals = warps,
-                         .keeps = warps ? KEPT_VARS : 0,
+                         .keeps = warps,
                          .stages = warps,
                          .writes_out = plan->elements % 3 == 0});
 }

@@ -13,11 +13,11 @@ typedef struct {
     size_t elements;  /* the most in a group; 0 fits it to the points */
     size_t items;     /* the most in a group; likewise */
     size_t registers; /* the most for a work-item; 0 leaves it to the compiler */
-    size_t keeps; /* a point's own values stay in registers between phases, in fields this small */
-    bool insists; /* the ways take all that they can, even where it does not pay */
-    bool deals;   /* groups get elements by their active faces, and not in order */
-    bool stages;  /* what an element's points share comes on chip at the start */
-    bool writes_out; /* the matrix unit's tasks each have their own code */
+    bool insists;     /* the ways take all that they can, even where it does not pay */
+    bool deals;       /* groups get elements by their active faces, and not in order */
+    bool keeps;       /* a point's own values stay in registers between phases */
+    bool stages;      /* what an element's points share comes on chip at the start */
+    bool writes_out;  /* the matrix unit's tasks each have their own code */
 } approach;
 
 typedef struct {

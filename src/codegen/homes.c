@@ -1,11 +1,13 @@
 /* Where a group's fields lie between phases. Those that are never alive together share memory. */
 #include "codegen/group.h"
 
+enum { MAX_KEPT_VARS = 8 };
+
 bool group_keeps(const group_shape *group, const phase *p, size_t field, unsigned role)
 {
     return p->roles[field] & (role == ROLE_TO_CHIP ? ROLE_OWN_OUT : ROLE_OWN_IN) &&
            group->spaces[p->space].keeps &&
-           group->schedule->plan->fields[field].vars <= group->approach->keeps;
+           group->schedule->plan->fields[field].vars <= MAX_KEPT_VARS;
 }
 
 size_t group_place(const group_shape *group, size_t field, size_t member, size_t point,
