@@ -75,6 +75,22 @@ size_t plan_matrix_count(const element_plan *plan)
     return count;
 }
 
+size_t field_first_in_memory(const element_plan *plan, size_t field)
+{
+    size_t first = plan->fields[field].memory ? 0 : field;
+    while (plan->fields[first].memory != plan->fields[field].memory)
+        first++;
+    return first;
+}
+
+size_t stage_first_in_memory(const element_plan *plan, size_t stage)
+{
+    size_t first = 0;
+    while (plan->stages[first].memory != plan->stages[stage].memory)
+        first++;
+    return first;
+}
+
 static void emit_signature(const emitter *e)
 {
     const element_plan *plan = e->plan;
@@ -86,10 +102,10 @@ static void emit_signature(const emitter *e)
     if (e->group->spilled_size)
         text_add(t, "global real *rf_spill,\n");
     for (size_t f = 0; f < plan->field_count; f++)
-        if (!plan->fields[f].temporary)
+        if (!plan->fields[f].temporary && field_first_in_memory(plan, f) == f)
             text_add(t, "global scalar *rf_field_%zu_data, /* %s */\n", f, plan->fields[f].name);
     for (size_t i = 0; i < plan->stage_count; i++)
-        if (stage_uses_buffer(&plan->stages[i]))
+        if (stage_uses_buffer(&plan->stages[i]) && stage_first_in_memory(plan, i) == i)
             text_add(t, "global scalar *rf_buffer_%zu_data,\n", i);
     text_add(t, "const rf_shapes rf_shape");
     for (size_t i = 0; i < plan->scalar_count; i++)
@@ -110,15 +126,23 @@ static void emit_tables(const emitter *e)
     }
 }
 
+static void emit_layout(const emitter *e, const char *kind, size_t own, size_t first, size_t place)
+{
+    if (first != own)
+        text_add(e->out, "global scalar *const rf_%1$s_%2$zu_data = rf_%1$s_%3$zu_data;\n", kind,
+                 own, first);
+    text_add(e->out, "RF_LAYOUT(rf_%s_%zu, %zu)\n", kind, own, place);
+}
+
 static void emit_layouts(const emitter *e)
 {
     size_t count = 0;
     for (size_t f = 0; f < e->plan->field_count; f++)
         if (!e->plan->fields[f].temporary)
-            text_add(e->out, "RF_LAYOUT(rf_field_%zu, %zu)\n", f, count++);
+            emit_layout(e, "field", f, field_first_in_memory(e->plan, f), count++);
     for (size_t i = 0; i < e->plan->stage_count; i++)
         if (stage_uses_buffer(&e->plan->stages[i]))
-            text_add(e->out, "RF_LAYOUT(rf_buffer_%zu, %zu)\n", i, count++);
+            emit_layout(e, "buffer", i, stage_first_in_memory(e->plan, i), count++);
 }
 
 static bool is_ever_kept(const emitter *e, size_t f)

@@ -38,6 +38,7 @@ typedef struct {
     unsigned flags;
     bool temporary;
     bool loaded, written; /* read before any stage writes it; written by some stage */
+    const void *memory;   /* if set, fields with the same one lie in one buffer */
 } plan_field;
 
 typedef struct {
@@ -70,6 +71,7 @@ typedef struct {
      * values[column*rows + row]. */
     size_t m, n, rows, columns;
     const double *values;
+    const void *memory;    /* of a gather or scatter, as in plan_field */
     const plan_loop *loop; /* or NULL */
 } plan_stage;
 

@@ -98,25 +98,26 @@ static riffle_status add_spill_area(riffle_kernel *launch, size_t reals)
     return status;
 }
 
-static void add_matrix(riffle_kernel *launch, const riffle_matrix *m, text *shapes)
+static void add_matrix(riffle_kernel *launch, const riffle_matrix *m, bool is_first, text *shapes)
 {
     layout place = {0};
-    launch_add_buffer(launch, m ? m->buffer : NULL);
+    if (is_first)
+        launch_add_buffer(launch, m ? m->buffer : NULL);
     if (m)
         place = (layout){m->offset, m->leading_dimension, m->block_points, m->first_lane};
     text_add_bytes(shapes, &place, sizeof place);
 }
 
-static riffle_status add_field(riffle_kernel *launch, const plan_field *field, extent part,
-                               text *shapes)
+static riffle_status add_field(riffle_kernel *launch, const element_plan *plan, size_t f,
+                               extent part, text *shapes)
 {
     AUTO_DROP riffle_matrix *stand_in = NULL;
-    const riffle_matrix *m = field->matrix;
-    if (part.trial && field->written && m) {
+    const riffle_matrix *m = plan->fields[f].matrix;
+    if (part.trial && plan->fields[f].written && m) {
         riffle_matrix_desc desc = {sizeof desc, m->points, m->vars, .elements = part.elements};
         TRY(matrix_create(launch->base.context, &desc, &stand_in));
     }
-    add_matrix(launch, stand_in ? stand_in : m, shapes);
+    add_matrix(launch, stand_in ? stand_in : m, field_first_in_memory(plan, f) == f, shapes);
     return RIFFLE_OK;
 }
 
@@ -127,10 +128,11 @@ static riffle_status add_matrices(riffle_kernel *launch, const element_plan *pla
     text_add_bytes(&shapes, (uint32_t[]){part.elements, part.groups}, 2 * sizeof(uint32_t));
     for (size_t f = 0; f < plan->field_count; f++)
         if (!plan->fields[f].temporary)
-            TRY(add_field(launch, &plan->fields[f], part, &shapes));
+            TRY(add_field(launch, plan, f, part, &shapes));
     for (size_t i = 0; i < plan->stage_count; i++)
         if (stage_uses_buffer(&plan->stages[i]))
-            add_matrix(launch, plan->stages[i].matrix, &shapes);
+            add_matrix(launch, plan->stages[i].matrix, stage_first_in_memory(plan, i) == i,
+                       &shapes);
     if (!plan_matrix_count(plan))
         text_add_bytes(&shapes, &(layout){0}, sizeof(layout));
 

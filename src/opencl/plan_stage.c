@@ -175,7 +175,9 @@ static riffle_status stage_check(riffle_context *context, const element_plan *pl
         return operator_check(context, plan, stage);
     case RIFFLE_STAGE_GATHER:
     case RIFFLE_STAGE_SCATTER:
-        return links_check(context, plan, stage);
+        TRY(links_check(context, plan, stage));
+        stage->memory = stage->matrix->buffer;
+        return RIFFLE_OK;
     default:
         return reduction_check(context, plan, stage);
     }
