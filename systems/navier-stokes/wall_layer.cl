@@ -31,7 +31,7 @@ INLINE wall_layer layer_above(const real u[VARS], const real wall_velocity[DIMS]
     wall_layer layer;
     layer.temperature = quantities_of(u).cpT;
     layer.speed = slip_past(wall_velocity, g.velocity, n, layer.slip);
-    layer.recovered = 0.5 * cbrt((scalar)PR) * layer.speed * layer.speed;
+    layer.recovered = 0.5 * quantities_of(u).wall_recovery * layer.speed * layer.speed;
     return layer;
 }
 
@@ -52,9 +52,9 @@ INLINE void find_drag(const real u[VARS], real height, real wall_temperature, wa
 }
 
 /* Kader's (1981) law of temperature gives the layer's Prandtl number as a whole. */
-INLINE real heat_into_wall(const wall_layer *layer, real wall_temperature)
+INLINE real heat_into_wall(const real u[VARS], const wall_layer *layer, real wall_temperature)
 {
-    const scalar root = 3.85 * cbrt((scalar)PR) - 1.3, offset = root * root + 2.12 * log((scalar)PR);
+    real offset = quantities_of(u).wall_intercept;
     real y = layer->at.height, conducted = PR * y, squared = conducted * conducted;
     real blend = 0.01 * squared * (squared / (1 + 5 * PR * PR * conducted));
     real prandtl = (conducted * exp(-blend) + (2.12 * log(1 + y) + offset) * exp(-1 / blend)) /

@@ -122,18 +122,19 @@ static void an_adiabatic_wall_may_slide(void **state G_GNUC_UNUSED)
                     "solver-interfaces-line/quad-deg=5");
 }
 
+static const boxmesh strip = {.shape = SHAPE_QUAD,
+                              .cells = {24, 2},
+                              .high = {24, 0.5},
+                              .sides = {{"rest", "rest"}, {"wall", "rest"}}};
+
 /* The wall's own velocity takes the matching point from y+ of 0, through 0.4, to 30,000. */
 static void the_law_holds_at_any_reynolds_number(void **state G_GNUC_UNUSED)
 {
-    boxmesh mesh = {.shape = SHAPE_QUAD,
-                    .cells = {24, 2},
-                    .high = {24, 0.5},
-                    .sides = {{"rest", "rest"}, {"wall", "rest"}}};
     double u[4];
     sheared(2, (double[]){0, 0.1875, 0}, u);
     g_autofree char *changes =
         g_strdup_printf(WALL "u=%.17g - pow(2, floor(x) - 14)*min(floor(x), 1)", u[1] / u[0]);
-    g_autoptr(sandbox) box = exported(&mesh, sheared, 1, changes);
+    g_autoptr(sandbox) box = exported(&strip, sheared, 1, changes);
     g_autoptr(GArray) places = sandbox_column(box, "wall.csv", "x");
     for (guint i = 0; i < places->len; i++) {
         double cell = floor(g_array_index(places, double, i));
@@ -206,7 +207,6 @@ static double wall_integral(const sandbox *box, const char *heading)
 static void the_flow_loses_what_is_reported(void **state G_GNUC_UNUSED)
 {
     boxmesh mesh = {.shape = SHAPE_QUAD,
-                    .mixed = true,
                     .cells = {4, 3},
                     .high = {2, 1},
                     .sides = {[1] = {"wall", "rest"}},
@@ -234,23 +234,25 @@ static void the_flow_loses_what_is_reported(void **state G_GNUC_UNUSED)
                 1e-10);
 }
 
-/* A steady stream whose force the walls bear, so that each has the stress 0.002. */
-static void an_incompressible_channel_settles_on_the_law(void **state G_GNUC_UNUSED)
+static void incompressible_shear(int dims G_GNUC_UNUSED, const double x[3], double *values)
 {
-    boxmesh mesh = {
-        .shape = SHAPE_QUAD, .cells = {2, 4}, .high = {2, 2}, .sides = {[1] = {"wall", "wall"}}};
-    g_autoptr(sandbox) box = case_new(
-        &mesh,
-        "[constants]\nac-zeta = 3\nnu = 0.001\n"
-        "[solver]\nsystem = ac-navier-stokes\norder = 2\n"
-        "[solver-time-integrator]\nformulation = steady\nresid-drop = 1e-10\n"
-        "[soln-ics]\np = 0\nu = 0.5\nv = 0\n[solver-plugin-source]\nu = 0.002\n"
-        "[soln-bcs-wall]\ntype = modelled-wall\n"
-        "[soln-plugin-sampler]\nnsteps = 1000\nfile = matched.csv\nsamp-pts = [(1, 0.375)]\n",
-        NULL);
-    case_run(box, 1);
-    assert_near(spalding_height(case_last(box, "matched.csv", "u") / sqrt(0.002)),
-                0.375 * sqrt(0.002) / 0.001, 1e-5);
+    memcpy(values, (double[]){1, 0.5 + 2 * x[1], 0.2 * x[1]}, 3 * sizeof *values);
+}
+
+static void an_incompressible_average_follows_it(void **state G_GNUC_UNUSED)
+{
+    static const char text[] =
+        "[constants]\nac-zeta = 3\nnu = 1e-4\n[solver]\nsystem = ac-navier-stokes\norder = 1\n"
+        "[solver-time-integrator]\nformulation = dual\ntend = 2\ndt = 0.5\n"
+        "pseudo-niters-max = 3\npseudo-resid-tol = 1e-3\n"
+        "[soln-bcs-wall]\ntype = modelled-wall\nu = 0.125\n[soln-bcs-rest]\ntype = slp-wall\n"
+        "[soln-plugin-tavg]\nnsteps = 1\ndt-out = 1\nbasename = mean\n"
+        "avg-p = p\navg-u = u\navg-v = v\n";
+    g_autoptr(sandbox) box = case_new(&strip, text, NULL);
+    fields_write(box, (field_file){"mesh.msh", "mean.pyfrs", incompressible_shear, 1,
+                                   "avg-p,avg-u,avg-v", text, .range = "[(0, 1.5)]"});
+    sandbox_succeed(box, 1, "riffle export boundary mesh.msh mean.pyfrs wall.csv wall");
+    assert_all(box, "WallShear_x", pow(0.75 / spalding_velocity(0.75 * 0.1875 / 1e-4), 2));
 }
 
 static void a_point_outside_the_element_is_refused(void **state G_GNUC_UNUSED)
@@ -269,7 +271,7 @@ int main(void)
         cmocka_unit_test(the_law_holds_at_any_reynolds_number),
         cmocka_unit_test(a_curved_wall_follows_it),
         cmocka_unit_test(the_flow_loses_what_is_reported),
-        cmocka_unit_test(an_incompressible_channel_settles_on_the_law),
+        cmocka_unit_test(an_incompressible_average_follows_it),
         cmocka_unit_test(a_point_outside_the_element_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

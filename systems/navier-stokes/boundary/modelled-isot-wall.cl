@@ -14,5 +14,5 @@ WALL_MODEL
 {
     wall_layer layer = layer_above(u, given + 1, n);
     find_drag(u, height, given[0], &layer);
-    pass_to_wall(&layer, heat_into_wall(&layer, given[0]), given + 1, flux, load);
+    pass_to_wall(&layer, heat_into_wall(u, &layer, given[0]), given + 1, flux, load);
 }
