@@ -14,10 +14,10 @@ config = {
     "solver": {"system": Path(__file__).resolve().parent / "acoustics", "order": 3},
     "solver-time-integrator": {"dt": 0.02, "tend": 3},
     "soln-ics": {"p": 0, "u": 0, "v": 0},
-    "soln-plugin-integrate": {"nsteps": 10, "file": "energy", "int-e": "p*p/(c*c) + u*u + v*v"},
+    "soln-plugin-integrate": {"nsteps": 10, "int-e": "p*p/(c*c) + u*u + v*v"},
 }
 
-with tempfile.TemporaryDirectory() as folder, riffle.Case(mesh, config, folder=folder) as case:
+with tempfile.TemporaryDirectory() as folder, riffle.Case(mesh, config, tables=False) as case:
     x, y = case.coordinates.T
     case.set_fields({"p": np.cos(k * x) * np.cos(k * y)})
     case.run()
@@ -30,4 +30,4 @@ x, y = result.coordinates.T
 exact = np.cos(k * x) * np.cos(k * y) * np.cos(np.sqrt(2) * k * c * result.time)
 error, loss = np.abs(pressure - exact).max(), 1 - energy[-1] / energy[0]
 print(f"t = {result.time:g}: largest error {error:.1e}, share of the energy lost {loss:.1e}")
-assert error < 1e-4 and 0 <= loss < 1e-6
+assert error < 1e-5 and 0 <= loss < 1e-8
