@@ -1,5 +1,6 @@
 /* How solutions reach the disk, and how a change on the disk is noticed. The program has its own
  * pwrite and fsync, which watch the library's calls. */
+#include "base/voice.h"
 #include "io/h5.h"
 #include "support/sandbox.h"
 
@@ -77,7 +78,7 @@ static void save(const comm *world, const char *path, bool single)
 
 static GString *warnings;
 
-static void note_warning(const char *text)
+static void note_warning(voice_tone tone G_GNUC_UNUSED, const char *text, void *user G_GNUC_UNUSED)
 {
     g_string_append(warnings, text);
 }
@@ -220,7 +221,7 @@ int main(int argc, char **argv)
     if (argc == 2)
         return save_on_ranks(argv[1]);
     warnings = g_string_new(NULL);
-    g_set_printerr_handler(note_warning);
+    voice_use((voice){note_warning, NULL});
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_flipped_bit_changes_a_restart_in_silence),
         cmocka_unit_test(an_edited_file_is_read_with_a_warning_unless_it_has_no_checksums),

@@ -1,8 +1,6 @@
 /* Adjustable constants, with each kind of step. */
 #include "library/program.h"
 
-#include <unistd.h>
-
 static guint programs_built(const sandbox *box)
 {
     g_auto(GStrv) programs = sandbox_list(box, "*.cl");
@@ -39,6 +37,18 @@ static void a_source_follows_its_constant(void **state G_GNUC_UNUSED)
         }
         assert_int_equal(programs_built(box), built);
     }
+}
+
+static void a_sponge_follows_beside_the_source(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box = drawn_new("constants/grip=0\nsolver-plugin-sponge/u=goal\n"
+                                       "solver-plugin-sponge/strength=grip");
+    riffle_flow_desc desc = {.adjustable_count = 2, .adjustable = (const char *[]){"grip", "goal"}};
+    g_autoptr(riffle_flow) flow = program_open(box, desc);
+    assert_ok(riffle_flow_set_constant(flow, "goal", 2));
+    assert_ok(riffle_flow_set_constant(flow, "grip", 3));
+    assert_ok(riffle_flow_run(flow, 0.2));
+    assert_near(program_latest(flow, "integrate", "int-gap"), exp(-0.2 * (2 + 3)), 1e-7);
 }
 
 static void a_steady_case_converges_again(void **state G_GNUC_UNUSED)
@@ -122,6 +132,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_source_follows_its_constant),
+        cmocka_unit_test(a_sponge_follows_beside_the_source),
         cmocka_unit_test(a_steady_case_converges_again),
         cmocka_unit_test(a_boundary_follows_as_a_restart_would),
         cmocka_unit_test(constants_are_read_by_name),
