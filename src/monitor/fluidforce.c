@@ -122,11 +122,14 @@ static void *fluidforce_create(const monitor_host *host, const monitor_settings 
     g_autofree char *prelude =
         g_strdup_printf("#define MOMENTS %d\n%s#include \"monitor/force.cl\"\n", moments,
                         own->wind ? "#define UNIT_LOAD\n" : "");
+    /* Totals are in double precision, whatever `real` is. */
+    g_autofree char *body = g_strdup_printf(
+        "real loads[%1$zu];\nloads_of(u, grad, modelled, piece[0], piece[1], loads);\n"
+        "FOR (v, %1$zu)\n    total[v] = loads[v];",
+        count);
     surface_desc desc = {
-        "fluidforce", own->boundary,
-        own->rules,   {own->origin[0], own->origin[1], own->origin[2]},
-        viscous,      count,
-        prelude,      .body = "loads_of(u, grad, modelled, piece[0], piece[1], total);"};
+        "fluidforce", own->boundary, own->rules, {own->origin[0], own->origin[1], own->origin[2]},
+        viscous,      count,         prelude,    .body = body};
     fluidforce *self = g_new(fluidforce, 1);
     *self = (fluidforce){{host, options, fluidforce_measure, .rows = 1},
                          surface_sweep(host->space, desc)};

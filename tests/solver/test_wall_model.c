@@ -234,6 +234,21 @@ static void the_flow_loses_what_is_reported(void **state G_GNUC_UNUSED)
                 1e-10);
 }
 
+static void forces_hold_in_single_precision(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box =
+        case_new(&strip, config,
+                 "backend/precision=single\nsolver-time-integrator/tend=0.001\n"
+                 "soln-ics/rho=1.2 - 0.3*y\nsoln-ics/u=(0.5 + 2*y)/(1.2 - "
+                 "0.3*y)\nsoln-ics/v=0.2*y/(1.2 - 0.3*y)\n"
+                 "soln-ics/p=0.4*(20 + 3*y - (pow(0.5 + 2*y, 2) + 0.04*y*y)/(2.4 - 0.6*y))\n"
+                 "soln-plugin-fluidforce-wall/nsteps=1\nsoln-plugin-fluidforce-wall/file=a.csv");
+    case_run(box, 1);
+    load exact = load_of((wall){1e-4, 30, {0}}, 2, sheared, 0.1875);
+    assert_near(case_cell(box, "a.csv", "vx", 0) / (24 * exact.stress[0]), 1, 1e-5);
+    assert_near(case_cell(box, "a.csv", "py", 0) / (24 * 0.4 * (20 - 0.25 / 2.4)), -1, 1e-5);
+}
+
 static void incompressible_shear(int dims G_GNUC_UNUSED, const double x[3], double *values)
 {
     memcpy(values, (double[]){1, 0.5 + 2 * x[1], 0.2 * x[1]}, 3 * sizeof *values);
@@ -246,7 +261,7 @@ static void an_incompressible_average_follows_it(void **state G_GNUC_UNUSED)
         "[solver-time-integrator]\nformulation = dual\ntend = 2\ndt = 0.5\n"
         "pseudo-niters-max = 3\npseudo-resid-tol = 1e-3\n"
         "[soln-bcs-wall]\ntype = modelled-wall\nu = 0.125\n[soln-bcs-rest]\ntype = slp-wall\n"
-        "[soln-plugin-tavg]\nnsteps = 1\ndt-out = 1\nbasename = mean\n"
+        "[soln-plugin-tavg]\nnsteps = 1\ndt-out = 2\nbasename = mean\n"
         "avg-p = p\navg-u = u\navg-v = v\n";
     g_autoptr(sandbox) box = case_new(&strip, text, NULL);
     fields_write(box, (field_file){"mesh.msh", "mean.pyfrs", incompressible_shear, 1,
@@ -271,6 +286,7 @@ int main(void)
         cmocka_unit_test(the_law_holds_at_any_reynolds_number),
         cmocka_unit_test(a_curved_wall_follows_it),
         cmocka_unit_test(the_flow_loses_what_is_reported),
+        cmocka_unit_test(forces_hold_in_single_precision),
         cmocka_unit_test(an_incompressible_average_follows_it),
         cmocka_unit_test(a_point_outside_the_element_is_refused),
     };
