@@ -38,6 +38,15 @@ static void couette_flow_settles_on_its_profiles(void **state G_GNUC_UNUSED)
     /* The velocity reaches 1, and friction adds 0.09 to cp T. */
     assert_near(sqrt(case_last(box, "couette-error.csv", "int-velocity")), 0, 1e-4);
     assert_near(sqrt(case_last(box, "couette-error.csv", "int-temperature")), 0, 1e-4);
+
+    /* The shear is mu U, and half of the moving wall's work leaves through each wall as heat. */
+    sandbox_succeed(box, 1, "riffle export boundary mesh.msh couette-40.pyfrs wall.csv");
+    g_autoptr(GArray) heights = sandbox_column(box, "wall.csv", "y");
+    for (guint i = 0; i < heights->len; i++) {
+        double shear = g_array_index(heights, double, i) < 0.5 ? 0.05 : -0.05;
+        assert_near(case_cell(box, "wall.csv", "WallShear_x", i) / shear, 1, 0.003);
+        assert_near(case_cell(box, "wall.csv", "HeatFlux", i) / 0.025, 1, 0.003);
+    }
 }
 
 /* At order 2, on warped and shuffled cells. On such meshes theory promises only p + 1/2. */
