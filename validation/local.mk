@@ -1,1 +1,1 @@
-EXTRA_DIST += $(wildcard $(srcdir)/validation/*.py) validation/manufactured.ini
+EXTRA_DIST += $(wildcard $(srcdir)/validation/*.py) validation/exchange.sh validation/manufactured.ini

@@ -45,10 +45,18 @@ uint32_t solution_checksum_row(const void *stored, size_t bytes, int64_t row)
     return (uint32_t)XXH3_64bits_withSeed(stored, bytes, row);
 }
 
+/* It copies the checksums of its first part, and unlike Riffle it stores no time. */
+static bool is_merged_by_pyfr(const solution_header *header)
+{
+    return g_key_file_has_key(header->stats, "tavg", "merged-from", NULL) &&
+           !g_key_file_has_group(header->stats, SOLUTION_CLOCK);
+}
+
 solution_audit *solution_audit_new(const solution_reader *reader, const char *stats)
 {
     /* A converter to another format may carry the group along. */
-    if (reader->version != SOLUTION_VERSION || !h5_exists(reader->file, SOLUTION_CHECKSUMS))
+    if (reader->version != SOLUTION_VERSION || !h5_exists(reader->file, SOLUTION_CHECKSUMS) ||
+        is_merged_by_pyfr(reader->header))
         return NULL;
     solution_audit *audit = g_new0(solution_audit, 1);
     int64_t stored = 0;

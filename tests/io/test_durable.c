@@ -177,6 +177,25 @@ an_edited_file_is_read_with_a_warning_unless_it_has_no_checksums(void **state G_
     assert_string_equal(warnings->str, "");
 }
 
+/* PyFR's merge rewrites the stats and the values, and copies the rest. */
+static void a_merge_by_pyfr_is_not_taken_for_damage(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box = sandbox_new();
+    g_autofree char *path = sandbox_path(box, "a.pyfrs");
+    save(&COMM_ALONE, path, false);
+    h5_id file = h5_open_to_write(path, NULL);
+    assert_true(H5Lmove(file, "soln", file, "tavg", H5P_DEFAULT, H5P_DEFAULT) >= 0);
+    H5Ldelete(file, "stats", H5P_DEFAULT);
+    assert_true(h5_write_string(file, "stats",
+                                "[data]\nprefix = tavg\nfields = a,b,c,d\n"
+                                "[tavg]\nrange = [(0, 2)]\nmerged-from = [(0, 1), (1, 2)]\n",
+                                NULL) &&
+                h5_finish(&file, NULL));
+    g_autofree char *merged = load(path);
+    assert_non_null(merged);
+    assert_string_equal(warnings->str, "");
+}
+
 static void ranks_write_under_a_lock_what_one_would(void **state G_GNUC_UNUSED)
 {
     g_autoptr(sandbox) box = sandbox_new();
@@ -225,6 +244,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_flipped_bit_changes_a_restart_in_silence),
         cmocka_unit_test(an_edited_file_is_read_with_a_warning_unless_it_has_no_checksums),
+        cmocka_unit_test(a_merge_by_pyfr_is_not_taken_for_damage),
         cmocka_unit_test(ranks_write_under_a_lock_what_one_would),
         cmocka_unit_test(the_folder_that_gains_the_name_is_flushed),
     };
