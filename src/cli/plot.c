@@ -41,6 +41,7 @@ const command plot_command = {
     .summary = "Draw a monitor's table, a residual history, a wall or a polar",
     .example =
         "riffle plot convergence.csv convergence.svg\n"
+        "riffle plot history.h5:wing/forces forces.svg\n"
         "riffle plot coarse/forces.csv fine/forces.csv forces.png -y Cl -y Cdp,Cdf --from 50",
     .run = run_plot,
 };

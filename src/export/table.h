@@ -36,6 +36,8 @@ bool number_table_write(const number_table *table, const char *path, const char 
  * above that fits them, or else count from 1. Empty lines, and those that start with # or %, are no
  * rows. "-" is the standard input. */
 number_table *number_table_read(const char *path, int skip, GError **error);
+/* The same from a path; or with FILE:DATASET, a monitor's table in HDF5. */
+number_table *number_table_load(const char *source, GError **error);
 /* Refuses a column of such a table if it has a cell that holds digits but is no number. */
 bool number_table_check_column(const number_table *table, int column, GError **error);
 

@@ -2,6 +2,7 @@
 #include "export/table.h"
 
 #include "base/text.h"
+#include "io/h5_table.h"
 
 #include <math.h>
 #include <string.h>
@@ -210,6 +211,35 @@ number_table *number_table_read(const char *path, int skip, GError **error)
             return NULL;
     bool ok = table->values->len || fail(error, "%s has no rows of numbers", path);
     return ok ? g_steal_pointer(&table) : NULL;
+}
+
+static number_table *read_dataset(const char *path, const char *name, GError **error)
+{
+    g_auto(GStrv) headings = NULL;
+    g_auto(h5_id) file = h5_open(path, error);
+    g_autoptr(dense) rows = file < 0 ? NULL : h5_table_load(file, name, &headings, error);
+    if (!rows) {
+        g_prefix_error(error, "%s: ", path);
+        return NULL;
+    }
+    number_table *table = number_table_new();
+    for (char **heading = headings; *heading; heading++)
+        number_table_add_column(table, *heading);
+    g_array_append_vals(table->values, rows->values, rows->rows * rows->cols);
+    g_ptr_array_set_size(table->flaws, rows->cols);
+    return table;
+}
+
+number_table *number_table_load(const char *source, GError **error)
+{
+    if (h5_is_file(source)) {
+        fail(error, "%s is in HDF5; if it holds a monitor's table, name that as %s:DATASET", source,
+             source);
+        return NULL;
+    }
+    const char *colon = g_file_test(source, G_FILE_TEST_EXISTS) ? NULL : strrchr(source, ':');
+    g_autofree char *path = colon ? g_strndup(source, colon - source) : NULL;
+    return colon ? read_dataset(path, colon + 1, error) : number_table_read(source, 0, error);
 }
 
 bool number_table_check_column(const number_table *table, int column, GError **error)

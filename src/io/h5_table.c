@@ -72,18 +72,23 @@ static h5_id text_type(size_t size)
     return type;
 }
 
-/* PyFR labels only its forces, so a table without a label is known by its shape. */
-static bool has_label(hid_t values, h5_table table, int rank)
+/* NULL if it has none. */
+static char *read_label(hid_t values, int rank)
 {
-    if (H5Aexists(values, LABELS) <= 0)
-        return true;
     g_auto(h5_id) type = text_type(H5T_VARIABLE);
     hsize_t count = 0;
     g_autofree char **labels = h5_read_attribute(values, LABELS, type, 1, &count, NULL);
-    bool same = labels && count == (hsize_t)rank && g_strcmp0(labels[rank - 1], table.label) == 0;
+    char *last = labels && count == (hsize_t)rank ? g_strdup(labels[rank - 1]) : NULL;
     for (size_t i = 0; labels && i < count; i++)
         H5free_memory(labels[i]);
-    return same;
+    return last;
+}
+
+/* PyFR labels only its forces, so a table without a label is known by its shape. */
+static bool has_label(hid_t values, h5_table table, int rank)
+{
+    g_autofree char *label = read_label(values, rank);
+    return H5Aexists(values, LABELS) <= 0 || g_strcmp0(label, table.label) == 0;
 }
 
 static bool has_points(hid_t dataset, const dense *points)
@@ -225,6 +230,76 @@ bool h5_table_read(hid_t file, h5_table table, size_t first, size_t count, doubl
                    share.count * sizeof *rows);
     }
     return true;
+}
+
+/* With a row for each index but the last. Sets the label too, unless that is NULL. */
+static dense *load_part(hid_t file, const char *table, table_part part, int rank, char **label,
+                        GError **error)
+{
+    g_autofree char *name = name_of(table, part);
+    hsize_t dims[3] = {0, 1, 1};
+    g_auto(h5_id) dataset = h5_open_dataset(file, name, rank, dims, error);
+    if (dataset < 0)
+        return NULL;
+    hsize_t size = dims[0] * dims[1] * dims[2], width = dims[MAX(rank - 1, 1)];
+    if (!size || size > G_MAXINT / 8) {
+        fail(error, "the dataset %s is %s", name, size ? "too large" : "empty");
+        return NULL;
+    }
+    g_autoptr(dense) rows = dense_new((int)(size / width), (int)width);
+    if (label)
+        *label = read_label(dataset, rank);
+    return h5_read_rows(dataset, H5T_NATIVE_DOUBLE, 0, dims[0], rows->values, error)
+               ? g_steal_pointer(&rows)
+               : NULL;
+}
+
+/* Puts a time and a point before each row. */
+static dense *add_scales(hid_t file, const char *name, const dense *values, GError **error)
+{
+    g_autoptr(dense) times = load_part(file, name, TIMES, 1, NULL, error);
+    g_autoptr(dense) points = times ? load_part(file, name, POINTS, 2, NULL, error) : NULL;
+    if (!points)
+        return NULL;
+    if (points->cols > 3 || values->rows % points->rows) {
+        fail(error, "the dataset %s does not fit its points", name);
+        return NULL;
+    }
+    int count = MIN(values->rows / points->rows, times->rows) * points->rows;
+    dense *rows = dense_new(count, 1 + points->cols + values->cols);
+    for (int i = 0; i < count; i++) {
+        double *row = DENSE_ROW(rows, i);
+        row[0] = times->values[i / points->rows];
+        memcpy(row + 1, DENSE_ROW(points, i % points->rows), points->cols * sizeof *row);
+        memcpy(row + 1 + points->cols, DENSE_ROW(values, i), values->cols * sizeof *row);
+    }
+    return rows;
+}
+
+/* The label names the last `own` columns. */
+static GStrv name_columns(const char *label, int own, int all)
+{
+    g_auto(GStrv) given = g_strsplit(label ? label : "", ",", -1);
+    bool fits = (int)g_strv_length(given) == own;
+    GStrv names = g_new0(char *, all + 1);
+    for (int i = 0, k = own - all; i < all; i++, k++)
+        names[i] = k >= 0 && fits    ? g_utf8_make_valid(given[k], -1)
+                   : k < 0 || i == 0 ? g_strndup(&"txyz"[i], 1)
+                                     : g_strdup_printf("%d", i + 1);
+    return names;
+}
+
+dense *h5_table_load(hid_t file, const char *name, GStrv *headings, GError **error)
+{
+    g_autofree char *points = name_of(name, POINTS), *label = NULL;
+    bool sampled = h5_exists(file, points);
+    g_autoptr(dense) values = load_part(file, name, VALUES, sampled ? 3 : 2, &label, error);
+    dense *rows = !values   ? NULL
+                  : sampled ? add_scales(file, name, values, error)
+                            : dense_copy(values);
+    if (rows)
+        *headings = name_columns(label, values->cols, rows->cols);
+    return rows;
 }
 
 bool h5_table_rename(hid_t file, h5_table table, const char *name, GError **error)

@@ -33,6 +33,10 @@ bool h5_table_write(hid_t file, h5_table table, size_t first, size_t count, cons
 bool h5_table_read(hid_t file, h5_table table, size_t first, size_t count, double *records,
                    GError **error);
 
+/* The rows and headings that a table would have had in a CSV file. Columns without a label are
+ * numbered. */
+dense *h5_table_load(hid_t file, const char *name, GStrv *headings, GError **error);
+
 /* Gives whatever has its names another, or with NULL removes that. */
 bool h5_table_rename(hid_t file, h5_table table, const char *name, GError **error);
 

@@ -29,6 +29,7 @@ static const table_kind kinds[] = {
     {"n,t,i", "n", "iteration", .idle = "t,i", .residuals = true},
     {"t,Cl,Cd", "t", .shown = "Cl,Cd,Cm"},
     {"Cl,Cd", .shown = "Cl,Cd,Cm", .style = FIGURE_MARKED_LINES, .polar = true},
+    {"t,x,y,mag,arrival", "arrival", .shown = "mag", .probes = true},
     {"t,x,y", "t", .idle = "x,y,z", .probes = true},
     {"s,part,Cp", "x", .shown = "Cp,Cf"},
     {"s,part,WallPressure", "x", .shown = "WallPressure,WallShear_x,HeatFlux"},
@@ -230,7 +231,7 @@ GPtrArray *plot_panels(char *const *paths, size_t count, const plot_options *opt
     g_autoptr(GPtrArray) tables = g_ptr_array_new_with_free_func((GDestroyNotify)number_table_free);
     g_autoptr(GPtrArray) panels = g_ptr_array_new_with_free_func((GDestroyNotify)figure_panel_free);
     for (size_t i = 0; i < count; i++) {
-        number_table *table = number_table_read(paths[i], 0, error);
+        number_table *table = number_table_load(paths[i], error);
         if (!table)
             return NULL;
         g_ptr_array_add(tables, table);

@@ -1,4 +1,5 @@
 /* What leaves a run by other ways than CSV and solution files: commands, and HDF5 tables. */
+#include "export/table.h"
 #include "io/h5_table.h"
 
 #include "run/channel.h"
@@ -95,8 +96,23 @@ static size_t rows_of(const sandbox *box, const char *name, int rank)
     return dims[0];
 }
 
+/* As `riffle plot` takes them. */
+static void assert_loads_alike(const sandbox *box, const char *dataset, const sandbox *csv,
+                               const char *name)
+{
+    g_autofree char *source = sandbox_path(box, dataset), *path = sandbox_path(csv, name);
+    g_autoptr(number_table) a = number_table_load(source, NULL), b = number_table_load(path, NULL);
+    assert_true(a && b && a->values->len == b->values->len);
+    for (guint i = 0; i < b->headings->len; i++)
+        assert_string_equal(a->headings->pdata[i], b->headings->pdata[i]);
+    assert_near(relative_difference(number_table_row(a, 0), number_table_row(b, 0), b->values->len),
+                0, 1e-12);
+}
+
 static void assert_as_in_csv(const sandbox *box, const sandbox *csv)
 {
+    assert_loads_alike(box, "all.h5:wall/forces", csv, "forces.csv");
+    assert_loads_alike(box, "all.h5:samples", csv, "samples.csv");
     hsize_t dims[3] = {0};
     g_autoptr(GArray) forces = numbers_of(box, "wall/forces", 2, dims);
     assert_true(dims[0] == 11 && dims[1] == 5);
@@ -143,6 +159,8 @@ static void datasets_hold_what_csv_files_do_and_lose_nothing(void **state G_GNUC
     sandbox_succeed(box, 3, RUN);
     assert_as_in_csv(box, csv);
     assert_int_equal(rows_of(box, "wall/forces.2", 2), 8);
+    sandbox_refuse(box, 1, "riffle plot all.h5 a.svg", "name that as all.h5:DATASET");
+    sandbox_refuse(box, 1, "riffle plot all.h5:forces a.svg", "all.h5: .*forces");
 }
 
 static void a_file_of_another_kind_is_left_alone(void **state G_GNUC_UNUSED)

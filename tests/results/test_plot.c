@@ -34,6 +34,7 @@ static void each_kind_of_table_gets_its_own_panels(void **state G_GNUC_UNUSED)
         {"t,px,py,Cl,Cd,Cm,Clp\n0,1,1,1,1,1,1\n", "Cl(t)[1] Cd(t)[1] Cm(t)[1]"},
         {"alpha,Cl,Cd,Cm\n0,0,1,0\n2,1,2,1\n", "Cl(alpha)[1] Cd(alpha)[1] Cm(alpha)[1] Cl(Cd)[1]"},
         {"t,x,y,u\n0,0,0,1\n0,1,0,2\n1,0,0,3\n1,1,0,4\n", "u(t)[2]"},
+        {"t,x,y,z,mag,arrival\n0,9,0,0,1,9\n0,5,0,0,2,5\n", "mag(arrival)[2]"},
         {"x,y,s,part,area,Density,Cp,Cf\n0,0,0,1,1,1,1,1\n", "Cp(x)[1,down] Cf(x)[1]"},
         {"x,y,s,Density,Velocity_z\n0,0,0,1,0\n0,1,1,nan,nan\n", "Density(s)[1]"},
         {"n,t,dt,action,error\n0,0,0.1,accept,None\n", "dt(t)[1]"},
