@@ -3,6 +3,8 @@
 #include "config/number.h"
 #include "config/suggest.h"
 
+#include <math.h>
+
 void *reader_keep(reader *r, void *item, GDestroyNotify destroy)
 {
     return keeper_add(r->kept, item, destroy);
@@ -33,6 +35,16 @@ int reader_find_boundary(const reader *r, const char *name, char **advice)
 formula_scope reader_constants(const reader *r)
 {
     return (formula_scope){.constants = r->constants, .text_bytes = &r->doc->expanded_bytes};
+}
+
+double reader_number(const reader *r, section *s, const char *key, const char *fallback)
+{
+    formula_scope scope = reader_constants(r);
+    g_autoptr(formula) f = value_formula(s, key, fallback, &scope);
+    double value = f ? formula_evaluate(f, NULL) : NAN;
+    if (f && !isfinite(value))
+        value_problem(s, key, "this is not finite");
+    return value;
 }
 
 void reader_note_device_formula(reader *r, const section *s, const formula *f)

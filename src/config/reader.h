@@ -71,6 +71,8 @@ int reader_find_boundary(const reader *r, const char *name, char **advice);
 void reader_read_constants(reader *r);
 /* The scope of the constants alone. */
 formula_scope reader_constants(const reader *r);
+/* The value of a formula of them. NaN after a problem. */
+double reader_number(const reader *r, section *s, const char *key, const char *fallback);
 
 /* The fields of the last are the primitive ones, and their gradients. */
 typedef enum { OF_SPACE, OF_SPACE_AND_TIME, OF_CONSERVATIVE_STATE, OF_EVERYTHING } formula_reach;

@@ -137,12 +137,7 @@ void keys_refuse_steady(const monitor_keys *keys, const char *what_it_does)
 
 double keys_read_constant(const monitor_keys *keys, const char *key, const char *fallback)
 {
-    formula_scope scope = reader_constants(keys->reader);
-    g_autoptr(formula) f = value_formula(keys->section, key, fallback, &scope);
-    double value = f ? formula_evaluate(f, NULL) : NAN;
-    if (f && !isfinite(value))
-        value_problem(keys->section, key, "this is not finite");
-    return value;
+    return reader_number(keys->reader, keys->section, key, fallback);
 }
 
 double keys_read_norm(const monitor_keys *keys, const char *fallback, bool may_be_none)

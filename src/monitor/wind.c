@@ -1,7 +1,5 @@
 #include "monitor/wind.h"
 
-#include "monitor/keys.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -33,38 +31,39 @@ static double normalise(double vector[3])
 
 /* The section that is being read, and the boundary that stands in for its missing keys. */
 typedef struct {
-    monitor_keys keys;
+    reader *reader;
+    section *section;
     const boundary_settings *boundary; /* or NULL */
     bool boundary_is_wrong;
 } source;
 
-static void find_boundary(source *from)
+static void find_boundary(source *from, const settings *config)
 {
-    section *s = from->keys.section;
+    section *s = from->section;
     if (!value_given(s, "free-stream"))
         return;
     const char *name = value_text(s, "free-stream", REQUIRED);
     g_autofree char *advice = NULL;
-    int b = name ? reader_find_boundary(from->keys.reader, name, &advice) : -1;
+    int b = name ? reader_find_boundary(from->reader, name, &advice) : -1;
     if (advice)
         value_problem(s, "free-stream", "the mesh has no boundary '%.60s'; %s", name, advice);
-    else if (b >= 0 && from->keys.config->boundaries[b].type)
-        from->boundary = &from->keys.config->boundaries[b];
+    else if (b >= 0 && config->boundaries[b].type)
+        from->boundary = &config->boundaries[b];
     from->boundary_is_wrong = !from->boundary;
 }
 
 static double require_positive(const source *from, const char *key, double value)
 {
     if (value <= 0)
-        value_problem(from->keys.section, key, "this must be above zero, but is %g", value);
+        value_problem(from->section, key, "this must be above zero, but is %g", value);
     return value;
 }
 
 static double read_stream(const source *from, const char *key, const char *fallback)
 {
     const boundary_settings *boundary = from->boundary;
-    if (value_given(from->keys.section, key))
-        return keys_read_constant(&from->keys, key, REQUIRED);
+    if (value_given(from->section, key))
+        return reader_number(from->reader, from->section, key, REQUIRED);
     for (int v = 0; boundary && v < boundary->value_count; v++) {
         const formula *f = boundary->values[v];
         if (!g_str_equal(g_array_index(boundary->type->keys, requirement, v).key, key))
@@ -72,11 +71,12 @@ static double read_stream(const source *from, const char *key, const char *fallb
         if (f && formula_is_constant(f))
             return formula_evaluate(f, NULL);
         if (f)
-            value_problem(from->keys.section, "free-stream",
+            value_problem(from->section, "free-stream",
                           "that boundary's %s varies in space or time, so give %s here", key, key);
         return NAN;
     }
-    return from->boundary_is_wrong ? NAN : keys_read_constant(&from->keys, key, fallback);
+    return from->boundary_is_wrong ? NAN
+                                   : reader_number(from->reader, from->section, key, fallback);
 }
 
 static void read_free_stream(wind *w, const source *from, const equation_system *system)
@@ -87,13 +87,13 @@ static void read_free_stream(wind *w, const source *from, const equation_system 
     for (int d = 0; d < system->dims; d++)
         w->axes[WIND_DRAG][d] = read_stream(from, system->velocity[d], d ? "0" : REQUIRED);
     for (char **name = system->absent; *name; name++)
-        value_allow(from->keys.section, *name);
+        value_allow(from->section, *name);
     w->pressure = read_stream(from, "p", has_density ? REQUIRED : "0");
 
     double speed = normalise(w->axes[WIND_DRAG]);
     w->dynamic_pressure = 0.5 * density * speed * speed;
     if (speed == 0)
-        document_problem(from->keys.reader->doc, from->keys.section->line,
+        document_problem(from->reader->doc, from->section->line,
                          "[" SECTION "] needs a free stream that moves");
 }
 
@@ -153,15 +153,14 @@ wind *wind_read(reader *r, const settings *config)
 
     wind *w = reader_keep(r, g_new0(wind, 1), wind_free);
     w->noted = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    source from = {.keys = {r, s, .config = config}};
-    find_boundary(&from);
+    source from = {r, .section = s};
+    find_boundary(&from, config);
     read_free_stream(w, &from, system);
     read_axes(w, s, system->dims);
-    w->length = require_positive(&from, "length", keys_read_constant(&from.keys, "length", "1"));
-    w->area =
-        system->dims == 2 && !value_given(s, "area")
-            ? w->length
-            : require_positive(&from, "area", keys_read_constant(&from.keys, "area", REQUIRED));
+    w->length = require_positive(&from, "length", reader_number(r, s, "length", "1"));
+    w->area = system->dims == 2 && !value_given(s, "area")
+                  ? w->length
+                  : require_positive(&from, "area", reader_number(r, s, "area", REQUIRED));
     if (value_given(s, "centre"))
         value_point(s, "centre", system->dims, w->centre);
     check_scale(w, s);
