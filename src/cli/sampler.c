@@ -1,6 +1,7 @@
 #include "cli/actions.h"
 #include "cli/sampler_sets.h"
 #include "config/number.h"
+#include "mesh/nodes.h"
 #include "results/sample.h"
 
 #include <math.h>
@@ -135,13 +136,9 @@ static bool read_cut(const request *r, const mesh_part *mesh, double corners[3][
         return fail(error, "--at takes an axis and a value, such as z=0.5, not '%s'", text);
     for (int d = 0, edge = 1; d < 3; d++) {
         bool across = d == text[0] - 'x';
-        double low = INFINITY, high = -INFINITY;
-        for (mesh_index n = 0; n < mesh->node_count; n++) {
-            low = fmin(low, mesh_part_node(mesh, n)[d]);
-            high = fmax(high, mesh_part_node(mesh, n)[d]);
-        }
+        mesh_extent extent = mesh_nodes_extent(mesh, d);
         for (int c = 0; c < 3; c++)
-            corners[c][d] = across ? value : c == edge ? high : low;
+            corners[c][d] = across ? value : c == edge ? extent.high : extent.low;
         edge += !across;
     }
     return true;

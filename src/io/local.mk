@@ -18,6 +18,7 @@ libsolver_la_SOURCES += \
 	src/io/pyfrm_file.c src/io/pyfrm_file.h \
 	src/io/pyfrm_partitioning.c src/io/pyfrm_partitioning.h \
 	src/io/pyfrm_regions.c src/io/pyfrm_regions.h \
+	src/io/pyfrm_store.c src/io/pyfrm_store.h \
 	src/io/stl.c src/io/stl.h \
 	src/io/pyfrm_records.c src/io/pyfrm_records.h
 

@@ -1,12 +1,11 @@
 #include "io/pyfrm_points.h"
 
-#include "io/pyfrm_edit.h"
-#include "io/pyfrm_file.h"
+#include "io/pyfrm_store.h"
 
 #include <math.h>
 #include <string.h>
 
-#define GROUP "plugins/sampler"
+static const pyfrm_store sets = {"plugins/sampler", "set of points", "riffle sampler add"};
 
 /* In 2D the file has two of each three coordinates. */
 typedef struct {
@@ -53,43 +52,18 @@ static bool name_path(bool ok, const char *path, GError **error)
     return ok;
 }
 
-static pyfrm_file *open_mesh(const char *path, GError **error)
-{
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !h5_is_file(path)) {
-        fail(error, "only a .pyfrm holds sets of points; `riffle import` makes one");
-        return NULL;
-    }
-    return pyfrm_file_open(path, error);
-}
-
-static GStrv names_in(const pyfrm_file *file, GError **error)
-{
-    return h5_exists(file->id, GROUP) ? h5_list(file->id, GROUP, error) : g_new0(char *, 1);
-}
-
-static bool require_set(const pyfrm_file *file, const char *name, GError **error)
-{
-    g_auto(GStrv) names = names_in(file, error);
-    if (!names || g_strv_contains((const char **)names, name))
-        return names != NULL;
-    g_autofree char *all = g_strjoinv(", ", names);
-    return fail(error, "there is no set of points named '%.60s'; %s%.200s", name,
-                *names ? "it has " : "`riffle sampler add` stores one", all);
-}
-
 GStrv pyfrm_points_list(const char *path, GError **error)
 {
-    g_autoptr(pyfrm_file) file = open_mesh(path, error);
-    GStrv names = file ? names_in(file, error) : NULL;
+    GStrv names = pyfrm_store_list(&sets, path, error);
     name_path(names, path, error);
     return names;
 }
 
-static dense *read_set(const pyfrm_file *file, const char *name, GError **error)
+static dense *read_set(const char *path, const char *name, GError **error)
 {
-    g_autofree char *where = g_strconcat(GROUP "/", name, NULL);
+    g_autoptr(pyfrm_file) file = NULL;
     hsize_t count = 0;
-    g_auto(h5_id) dataset = h5_open_dataset(file->id, where, 1, &count, error);
+    g_auto(h5_id) dataset = pyfrm_store_open(&sets, path, name, &file, 1, &count, error);
     if (dataset < 0)
         return NULL;
     int dims = file->outline->dims;
@@ -111,8 +85,7 @@ static dense *read_set(const pyfrm_file *file, const char *name, GError **error)
 
 dense *pyfrm_points_read(const char *path, const char *name, GError **error)
 {
-    g_autoptr(pyfrm_file) file = open_mesh(path, error);
-    dense *points = file && require_set(file, name, error) ? read_set(file, name, error) : NULL;
+    dense *points = read_set(path, name, error);
     name_path(points, path, error);
     return points;
 }
@@ -138,10 +111,16 @@ static record *make_records(hid_t file, const dense *points, const location *fou
     return records;
 }
 
-static bool write_set(hid_t file, const char *where, const dense *points, const location *found,
-                      GError **error)
+typedef struct {
+    const dense *points;
+    const location *found;
+} located_set;
+
+static bool write_set(hid_t file, const char *where, const void *item, GError **error)
 {
-    g_autofree record *records = make_records(file, points, found, error);
+    const located_set *set = item;
+    const dense *points = set->points;
+    g_autofree record *records = make_records(file, points, set->found, error);
     if (!records)
         return false;
     g_auto(h5_id) loose = record_type(points->cols);
@@ -151,35 +130,18 @@ static bool write_set(hid_t file, const char *where, const dense *points, const 
     return dataset >= 0 && h5_write_rows(dataset, loose, 0, points->rows, records, error);
 }
 
-/* Without `points`, only removes it. */
-static bool replace_set(const char *path, const char *name, const dense *points,
-                        const location *found, GError **error)
-{
-    g_autofree char *where = g_strconcat(GROUP "/", name, NULL);
-    g_autoptr(pyfrm_edit) edit = pyfrm_edit_begin(path, error);
-    if (!edit)
-        return false;
-    if (h5_exists(edit->id, where) && H5Ldelete(edit->id, where, H5P_DEFAULT) < 0)
-        return fail(error, "cannot remove %s", where);
-    return (!points || write_set(edit->id, where, points, found, error)) &&
-           pyfrm_edit_commit(edit, error);
-}
-
 bool pyfrm_points_add(const char *path, const char *name, const dense *points,
                       const location *found, bool replace, GError **error)
 {
-    if (!g_regex_match_simple("^\\w+\\z", name, G_REGEX_RAW, 0))
-        return fail(error, "a set's name takes only letters, digits and underscores, not '%.60s'",
-                    name);
     g_auto(GStrv) names = pyfrm_points_list(path, error);
     if (names && !replace && g_strv_contains((const char **)names, name))
         return fail(error, "%s has a set named '%s' already; -f replaces it", path, name);
-    return names && name_path(replace_set(path, name, points, found, error), path, error);
+    located_set set = {points, found};
+    return names &&
+           name_path(pyfrm_store_add(&sets, path, name, write_set, &set, error), path, error);
 }
 
 bool pyfrm_points_remove(const char *path, const char *name, GError **error)
 {
-    g_autoptr(pyfrm_file) file = open_mesh(path, error);
-    bool ok = file && require_set(file, name, error) && replace_set(path, name, NULL, NULL, error);
-    return name_path(ok, path, error);
+    return name_path(pyfrm_store_remove(&sets, path, name, error), path, error);
 }

@@ -17,6 +17,14 @@ static void insert_array(hid_t record, const char *name, size_t offset, hid_t it
     H5Tinsert(record, name, offset, array);
 }
 
+h5_id pyfrm_flag_type(void)
+{
+    h5_id type = H5Tenum_create(H5T_NATIVE_INT8);
+    H5Tenum_insert(type, "FALSE", &(int8_t){0});
+    H5Tenum_insert(type, "TRUE", &(int8_t){1});
+    return type;
+}
+
 h5_id pyfrm_face_type(void)
 {
     h5_id type = H5Tcreate(H5T_COMPOUND, sizeof(pyfrm_face));
@@ -28,9 +36,7 @@ h5_id pyfrm_face_type(void)
 h5_id pyfrm_element_type(const mesh_block *block)
 {
     g_auto(h5_id) face = pyfrm_face_type();
-    g_auto(h5_id) boolean = H5Tenum_create(H5T_NATIVE_INT8);
-    H5Tenum_insert(boolean, "FALSE", &(int8_t){0});
-    H5Tenum_insert(boolean, "TRUE", &(int8_t){1});
+    g_auto(h5_id) boolean = pyfrm_flag_type();
 
     size_t tail = block->node_count * sizeof(int64_t);
     h5_id type = H5Tcreate(H5T_COMPOUND, pyfrm_element_bytes(block));

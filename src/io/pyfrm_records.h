@@ -35,6 +35,7 @@ static inline pyfrm_element_tail *pyfrm_tail_of(const mesh_block *block, char *r
 /* A node's record is its coordinates, then as a uint16_t the number of elements that use it. */
 size_t pyfrm_node_bytes(int dims);
 
+h5_id pyfrm_flag_type(void); /* an int8_t, as h5py stores a bool */
 h5_id pyfrm_face_type(void);
 h5_id pyfrm_element_type(const mesh_block *block);
 h5_id pyfrm_node_type(int dims);

@@ -49,6 +49,16 @@ void mesh_nodes_centre(const mesh_part *part, const mesh_index *nodes, int count
     }
 }
 
+mesh_extent mesh_nodes_extent(const mesh_part *part, int axis)
+{
+    mesh_extent extent = {INFINITY, -INFINITY};
+    for (mesh_index n = 0; n < part->node_count; n++) {
+        extent.low = MIN(extent.low, mesh_part_node(part, n)[axis]);
+        extent.high = MAX(extent.high, mesh_part_node(part, n)[axis]);
+    }
+    return extent;
+}
+
 mesh_text mesh_point_text(int dims, const double *point)
 {
     mesh_text out;

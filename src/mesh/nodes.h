@@ -20,6 +20,13 @@ double mesh_distance(int dims, const double *a, const double *b);
 /* The mean of some nodes' coordinates, with 0 beyond the part's dimensions. */
 void mesh_nodes_centre(const mesh_part *part, const mesh_index *nodes, int count, double centre[3]);
 
+/* The range of all a part's nodes along an axis. */
+typedef struct {
+    double low, high;
+} mesh_extent;
+
+mesh_extent mesh_nodes_extent(const mesh_part *part, int axis);
+
 /* Pieces of messages, to use within one expression: mesh_point_text(2, x).text is "(1, 2)". */
 typedef struct {
     char text[160];

@@ -17,13 +17,9 @@ static cube enclose(const mesh_part *part)
 {
     cube box = {0};
     for (int d = 0; d < part->dims; d++) {
-        double low = INFINITY, high = -INFINITY;
-        for (mesh_index n = 0; n < part->node_count; n++) {
-            low = MIN(low, mesh_part_node(part, n)[d]);
-            high = MAX(high, mesh_part_node(part, n)[d]);
-        }
-        box.low[d] = low;
-        box.side = MAX(box.side, high - low);
+        mesh_extent extent = mesh_nodes_extent(part, d);
+        box.low[d] = extent.low;
+        box.side = MAX(box.side, extent.high - extent.low);
     }
     return box;
 }

@@ -4,6 +4,7 @@
 
 #include "element/geometry.h"
 #include "io/solution_cursor.h"
+#include "mesh/nodes.h"
 #include "results/average.h"
 
 #include <math.h>
@@ -60,12 +61,8 @@ static void thin_out(GArray *levels, double tolerance)
 static void find_levels(profile *p, int axis)
 {
     const mesh_part *mesh = p->stored->mesh;
-    double low = INFINITY, high = -INFINITY;
-    for (mesh_index n = 0; n < mesh->node_count; n++) {
-        low = fmin(low, mesh_part_node(mesh, n)[axis]);
-        high = fmax(high, mesh_part_node(mesh, n)[axis]);
-    }
-    p->extents[axis] = high - low;
+    mesh_extent extent = mesh_nodes_extent(mesh, axis);
+    p->extents[axis] = extent.high - extent.low;
     if (p->over[axis])
         return;
 

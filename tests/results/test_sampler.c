@@ -152,7 +152,7 @@ static void sets_of_points_are_kept_in_a_mesh(void **state)
     const char *reading = "riffle resample box.pyfrm late.pyfrs box.pyfrm case.ini new.pyfrs";
     sandbox_succeed(box, 1, reading);
     sandbox_succeed(box, 1, "riffle sampler remove box.pyfrm few");
-    sandbox_refuse(box, 1, reading, "samp-pts.*no set of points named 'few'; it has taps");
+    sandbox_refuse(box, 1, reading, "samp-pts.*no set of points 'few'; it has taps");
     sandbox_refuse(box, 1, "riffle sampler remove box.pyfrm few", "no set of points");
     sandbox_refuse(box, 1, "riffle sampler add box.pyfrm taps.csv a/b", "only letters");
 }
