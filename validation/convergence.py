@@ -23,9 +23,7 @@ END = 0.5
 SHORTFALL = 0.5  # p + 1/2 is all that theory promises on a general mesh
 
 
-def measure(
-    workshop: study.Workshop, shape: str, order: int, cells: int, distortion: str = "--warp=0.1"
-) -> float:
+def measure(workshop: study.Workshop, shape: str, order: int, cells: int, distortion: str) -> float:
     changes: study.Changes = {"solver": {"order": order}}
     if shape in ("tri", "quad"):
         changes |= {"constants": {"dims": 2, "W": 0}, "DEFAULT": {"place": "(x + y)"}}
@@ -55,7 +53,8 @@ def run(workshop: study.Workshop, options: argparse.Namespace) -> None:
         rows = ["order,cells,error"]
         for order in range(1, options.order + 1):
             for cells in SHAPES[shape][1]:
-                rows.append(f"{order},{cells},{measure(workshop, shape, order, cells):.6e}")
+                error = measure(workshop, shape, order, cells, options.distortion)
+                rows.append(f"{order},{cells},{error:.6e}")
                 print(shape, rows[-1], flush=True)
         table.write_text("\n".join(rows) + "\n")
 
@@ -88,5 +87,9 @@ if __name__ == "__main__":
         __doc__,
         run,
         plot,
-        {"shapes": (",".join(SHAPES), "which to run"), "order": (4, "the highest")},
+        {
+            "shapes": (",".join(SHAPES), "which to run"),
+            "order": (4, "the highest"),
+            "distortion": ("--warp=0.1", "options for bench/boxmesh"),
+        },
     )
