@@ -5,9 +5,11 @@
 
 from pathlib import Path
 
-from . import _native, stage
+from . import stage
 from ._core import Event
 from ._library import NATIVE as _NATIVE
+from ._native import HAS_MPI as _HAS_MPI
+from ._native import VERSION as _VERSION
 from .arguments import add, column, grouped, inout, out, per_element, per_point, shifted, table
 from .case import Case
 from .context import Context, Device, devices
@@ -30,8 +32,8 @@ from .mesh import Block, Cells, Mesh
 from .result import Grid, Result
 from .stage import Field
 
-__version__: str = _native.VERSION
-HAS_MPI: bool = _native.HAS_MPI
+__version__: str = _VERSION
+HAS_MPI: bool = _HAS_MPI
 
 # A folder for each sample case, with its mesh and its config.
 SAMPLES: Path = _NATIVE / "meshes"

@@ -14,7 +14,7 @@ from ._marshal import Arena, StrPath, T, encode, pointer_to, positive, sized, sp
 from ._solution import Connection, Fields, Solution, copy_of, texts_of
 from .errors import ArgumentError, Error
 
-Config = StrPath | Mapping[str, Mapping[str, object]]
+Config = StrPath | Mapping[str, Any]
 
 
 class Communicator(Protocol):
@@ -24,12 +24,17 @@ class Communicator(Protocol):
     def Get_size(self) -> int: ...
 
 
+def _config_lines(sections: Mapping[str, Any]) -> Iterator[str]:
+    for section, keys in sections.items():
+        if not isinstance(keys, Mapping):
+            raise ArgumentError(f"the config's section '{section}' must be a dictionary")
+        yield f"[{section}]"
+        yield from (f"{key} = {value}".replace("\n", "\n ") for key, value in keys.items())
+
+
 def _describe_config(arena: Arena, config: Config | None) -> dict[str, Any]:
     if isinstance(config, Mapping):
-        config = "".join(
-            f"[{section}]\n" + "".join(f"{key} = {value}\n" for key, value in keys.items())
-            for section, keys in config.items()
-        )
+        config = "\n".join(_config_lines(config)) + "\n"
     if isinstance(config, str) and "\n" in config:
         text = arena.text(config)
         return {"name": arena.text("config"), "bytes": text, "length": len(text) - 1}

@@ -41,7 +41,8 @@ def test_a_grid_holds_the_fields_at_its_points(result: riffle.Result) -> None:
 
 def test_pyvista_integrates_and_probes(result: riffle.Result) -> None:
     pyvista = pytest.importorskip("pyvista")
-    volume, wall = result.grid().to_pyvista(), result.grid(boundaries="wall").to_pyvista()
+    volume = result.grid().to_pyvista()
+    wall = result.grid(boundaries="wall", divisions=1).to_pyvista()
     assert volume.integrate_data()["Area"] == pytest.approx(8)
     assert wall.integrate_data()["Length"] == pytest.approx(12)
     assert wall.cell_data["Boundary"].tolist() == [0] * 12
