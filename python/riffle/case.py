@@ -154,18 +154,19 @@ class Case(Solution):
         return bool(self._clock().ended)
 
     def _advance(self, call: str, amount: float) -> None:
-        if self._is_finished and self.ended:
+        if self._is_finished:
             return
         self._connection.call(call, amount)
         clock = self._clock()
         if clock.interrupted:
             raise KeyboardInterrupt("on another rank")
-        if clock.ended:
+        # A steady case that has converged goes on once a constant or a field is set.
+        if clock.ended and math.isclose(clock.time, clock.end_time):
             self._is_finished = True
             self._connection.call("finish")
 
     def step(self, count: int = 1) -> None:
-        """Takes so many steps, or fewer if it ends. At its end, its outputs are whole."""
+        """Takes so many steps, or fewer if it ends. At `tend` its outputs are completed."""
         self._advance("step", count)
 
     def run(self, until: float = math.inf) -> None:

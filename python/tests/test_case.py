@@ -88,6 +88,21 @@ def test_two_cases_and_a_restart_agree(tmp_path: Path) -> None:
             assert_allclose(resumed.fields()["p"], whole.fields()["p"], rtol=1e-12)
 
 
+def test_a_steady_case_converges_again_after_a_change() -> None:
+    config = box.config()
+    config["solver"]["order"] = 0
+    config["solver-time-integrator"] = {"formulation": "steady"}
+    config["solver-plugin-source"] = {}
+    config["soln-bcs-wall"] = {"type": "sup-in-fa", "rho": "1 + rate", "u": 3, "v": 0, "p": 1}
+    config["soln-ics"]["u"] = 3
+    with box.case(config) as case:
+        for rate in 0, 0.5:
+            case.constants["rate"] = rate
+            case.run()
+            assert case.ended
+            assert_allclose(case.fields()["rho"], 1 + rate, rtol=1e-6)
+
+
 def test_a_lost_state_can_be_replaced() -> None:
     with box.case(box.config(tend="inf")) as case:
         case.constants["rate"] = -1000
