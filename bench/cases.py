@@ -55,6 +55,7 @@ GPU = [
     Case("hex32-antialiased", "hex 32", 15, {"solver.anti-alias": "flux"}),
     Case("tet20-p5", "tet 20", 15, order(5)),
     Case("vortex", "2d-euler-vortex", 2000),
+    Case("shock-tube", "2d-viscous-shock-tube", 50),
     Case("taylor-green", "3d-taylor-green", 0, until(1)),
     Case("aerofoil", "3d-triangular-aerofoil", 0, until(0.02)),
     Case("double-mach", "2d-double-mach-reflection", 0, until(0.01)),
