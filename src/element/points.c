@@ -233,23 +233,27 @@ point_set *points_for_antialiasing(shape_type type, int order, GError **error)
 point_set *points_collapsed(int degree, GError **error)
 {
     /* The area of a layer takes two of the degrees. */
-    int line_degree = MAX(degree, 0) + 2, highest = 2 * GAUSS_MAX_ORDER[SHAPE_LINE] - 1;
+    int n = MAX(degree, 0) / 2 + 2, highest = 2 * GAUSS_MAX_ORDER[SHAPE_LINE] - 1;
     if (degree > highest) {
         fail(error, "no pyr rule reaches degree %d; the highest is %d", degree, highest);
         return NULL;
     }
+    double x[SHAPE_MAX_ORDER + 1] = {0}, w[SHAPE_MAX_ORDER + 1] = {0};
+    computed_gauss(false, n, x, w);
     point_set *set = g_new(point_set, 1);
-    *set = (point_set){SHAPE_PYR, "collapsed", shape_point_count(SHAPE_HEX, line_degree / 2),
-                       .line = points_of_order(SHAPE_LINE, LEGENDRE, line_degree / 2, NULL)};
-    set->degree = set->line->degree - 2;
-    set->weights = g_new(double, set->count);
-    fill_product(set, set->line);
-    g_clear_pointer(&set->line, points_free);
-    for (int i = 0; i < set->count; i++) {
-        double *point = DENSE_ROW(set->points, i), width = (1 - point[2]) / 2;
-        point[0] *= width;
-        point[1] *= width;
-        set->weights[i] *= width * width;
+    *set = (point_set){SHAPE_PYR,
+                       "collapsed",
+                       n * n * n,
+                       2 * n - 3,
+                       dense_new(n * n * n, 3),
+                       .weights = g_new(double, n *n *n)};
+    for (int p = 0; p < set->count; p++) {
+        int i = p % n, j = p / n % n, k = p / (n * n);
+        double width = (1 - x[k]) / 2;
+        DENSE_AT(set->points, p, 0) = width * x[i];
+        DENSE_AT(set->points, p, 1) = width * x[j];
+        DENSE_AT(set->points, p, 2) = x[k];
+        set->weights[p] = width * width * w[i] * w[j] * w[k];
     }
     return set;
 }

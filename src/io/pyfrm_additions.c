@@ -3,8 +3,6 @@
  * below, which holds 1. */
 #include "io/pyfrm_additions.h"
 
-#include "io/pyfrm_records.h"
-
 #define ROTATION "rotation"
 #define RATIONAL_PYRAMIDS "rational-pyramids"
 
@@ -28,15 +26,15 @@ bool pyfrm_additions_write(hid_t file, const mesh *whole, GError **error)
     return !whole->part->rational_pyramids || h5_write_integer(file, RATIONAL_PYRAMIDS, 1, error);
 }
 
-static gpointer face_key(shape_type type, mesh_index element, int face)
+static gpointer face_key(pyfrm_face face)
 {
-    return GSIZE_TO_POINTER(((size_t)element * SHAPE_TYPES + type) * SHAPE_MAX_FACES + face);
+    return GSIZE_TO_POINTER((uint64_t)face.element << 16 | (uint16_t)face.code);
 }
 
-int pyfrm_turn_of(const pyfrm_file *file, shape_type type, mesh_index element, int face)
+int pyfrm_turn_to(GHashTable *turns, pyfrm_face neighbour)
 {
-    return file->turns
-               ? GPOINTER_TO_INT(g_hash_table_lookup(file->turns, face_key(type, element, face)))
+    return g_hash_table_size(turns)
+               ? GPOINTER_TO_INT(g_hash_table_lookup(turns, face_key(neighbour)))
                : 0;
 }
 
@@ -55,41 +53,36 @@ static bool read_rotation(mesh_part *outline, hid_t dataset, const char *path, G
     return true;
 }
 
-static bool read_pair(pyfrm_file *file, const char *name, GError **error)
+static bool read_pair(hid_t file, const char *name, mesh_part *outline, GHashTable *turns,
+                      GError **error)
 {
     g_autofree char *path = g_strconcat("periodic/", name, NULL);
     hsize_t dims[2];
-    g_auto(h5_id) dataset = h5_open_dataset(file->id, path, 2, dims, error);
+    g_auto(h5_id) dataset = h5_open_dataset(file, path, 2, dims, error);
     if (dataset < 0 || H5Aexists(dataset, ROTATION) == 0)
         return dataset >= 0;
     if (dims[1] != 2)
         return fail(error, PYFRM_DAMAGED "%s has the wrong shape", path);
     g_auto(h5_id) type = pyfrm_face_type();
     g_autofree pyfrm_face *faces = g_new0(pyfrm_face, 2 * dims[0]);
-    if (!read_rotation(file->outline, dataset, path, error) ||
+    if (!read_rotation(outline, dataset, path, error) ||
         !h5_read_rows(dataset, type, 0, dims[0], faces, error))
         return false;
 
-    int turn = file->outline->rotation_count;
-    for (size_t i = 0; i < 2 * dims[0]; i++) {
-        mesh_link link;
-        if (!pyfrm_file_decode_face(file, faces[i], &link) || mesh_link_is_boundary(&link))
-            return fail(error, PYFRM_DAMAGED "%s has a face that is out of range", path);
-        g_hash_table_insert(file->turns, face_key(link.type, link.global, link.face),
-                            GINT_TO_POINTER(i % 2 ? -turn : turn));
-    }
+    int turn = outline->rotation_count;
+    for (size_t i = 0; i < 2 * dims[0]; i++)
+        g_hash_table_insert(turns, face_key(faces[i]), GINT_TO_POINTER(i % 2 ? turn : -turn));
     return true;
 }
 
-bool pyfrm_additions_read(pyfrm_file *file, GError **error)
+bool pyfrm_additions_read(hid_t file, mesh_part *outline, GHashTable *turns, GError **error)
 {
-    file->outline->rational_pyramids = h5_exists(file->id, RATIONAL_PYRAMIDS);
-    if (!h5_exists(file->id, "periodic"))
+    outline->rational_pyramids = h5_exists(file, RATIONAL_PYRAMIDS);
+    if (!h5_exists(file, "periodic"))
         return true;
-    file->turns = g_hash_table_new(NULL, NULL);
-    g_auto(GStrv) names = h5_list(file->id, "periodic", error);
+    g_auto(GStrv) names = h5_list(file, "periodic", error);
     for (char **name = names; name && *name; name++)
-        if (!read_pair(file, *name, error))
+        if (!read_pair(file, *name, outline, turns, error))
             return false;
     return names != NULL;
 }

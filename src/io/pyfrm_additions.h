@@ -6,7 +6,7 @@
 #ifndef RIFFLE_IO_PYFRM_ADDITIONS_H
 #define RIFFLE_IO_PYFRM_ADDITIONS_H
 
-#include "io/pyfrm_file.h"
+#include "io/pyfrm_records.h"
 #include "mesh/mesh.h"
 
 #define PYFRM_GUARD "bc/only-riffle-can-run-this-mesh"
@@ -16,10 +16,10 @@ bool pyfrm_needs_additions(const mesh_part *part);
 /* Once the rest of the file is written. */
 bool pyfrm_additions_write(hid_t file, const mesh *whole, GError **error);
 
-/* Into the outline and `turns`, once the codec and the elements' counts are known. */
-bool pyfrm_additions_read(pyfrm_file *file, GError **error);
+/* Fills in an outline that has its dimensions, and an empty table of turns with direct keys. */
+bool pyfrm_additions_read(hid_t file, mesh_part *outline, GHashTable *turns, GError **error);
 
-/* The `turn` of a face's link; `element` is its row in the file. */
-int pyfrm_turn_of(const pyfrm_file *file, shape_type type, mesh_index element, int face);
+/* The `turn` of the link to a neighbour's face. */
+int pyfrm_turn_to(GHashTable *turns, pyfrm_face neighbour);
 
 #endif

@@ -138,7 +138,7 @@ static bool read_outline(pyfrm_file *file, GError **error)
             return false;
     if (!*names)
         return fail(error, PYFRM_DAMAGED "it has no elements");
-    return !has_additions || pyfrm_additions_read(file, error);
+    return !has_additions || pyfrm_additions_read(file->id, file->outline, file->turns, error);
 }
 
 pyfrm_file *pyfrm_file_open(const char *path, GError **error)
@@ -147,7 +147,8 @@ pyfrm_file *pyfrm_file_open(const char *path, GError **error)
     *file = (pyfrm_file){.id = h5_open(path, error),
                          .nodes = H5I_INVALID_HID,
                          .outline = g_new0(mesh_part, 1),
-                         .codes = g_array_new(false, false, sizeof(mesh_link))};
+                         .codes = g_array_new(false, false, sizeof(mesh_link)),
+                         .turns = g_hash_table_new(NULL, NULL)};
     for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
         file->elements[type] = H5I_INVALID_HID;
     return file->id >= 0 && read_outline(file, error) ? g_steal_pointer(&file) : NULL;
@@ -163,11 +164,11 @@ void pyfrm_file_close(pyfrm_file *file)
     h5_release(file->id);
     mesh_part_free(file->outline);
     g_array_unref(file->codes);
-    g_clear_pointer(&file->turns, g_hash_table_unref);
+    g_hash_table_unref(file->turns);
     g_free(file);
 }
 
-bool pyfrm_file_decode_face(const pyfrm_file *file, pyfrm_face face, mesh_link *link)
+static bool decode_face(const pyfrm_file *file, pyfrm_face face, mesh_link *link)
 {
     if (face.code < 0 || (guint)face.code >= file->codes->len)
         return false;
@@ -175,13 +176,14 @@ bool pyfrm_file_decode_face(const pyfrm_file *file, pyfrm_face face, mesh_link *
     if (mesh_link_is_boundary(link))
         return face.element == -1;
     link->global = (mesh_index)face.element;
+    link->turn = pyfrm_turn_to(file->turns, face);
     return link->type != NOT_A_FACE && face.element >= 0 &&
            face.element < file->outline->blocks[link->type].global_count;
 }
 
 /* NULL, or what is wrong with the record. */
-static const char *decode_element(const pyfrm_file *file, char *record, shape_type type,
-                                  mesh_block *block, mesh_index e)
+static const char *decode_element(const pyfrm_file *file, char *record, mesh_block *block,
+                                  mesh_index e)
 {
     for (int n = 0; n < block->node_count; n++) {
         int64_t node;
@@ -192,13 +194,9 @@ static const char *decode_element(const pyfrm_file *file, char *record, shape_ty
     }
     const pyfrm_element_tail *tail = pyfrm_tail_of(block, record);
     block->curved[e] = tail->curved;
-    for (int f = 0; f < block->face_count; f++) {
-        mesh_link *link = mesh_block_links(block, e) + f;
-        if (!pyfrm_file_decode_face(file, tail->faces[f], link))
+    for (int f = 0; f < block->face_count; f++)
+        if (!decode_face(file, tail->faces[f], mesh_block_links(block, e) + f))
             return "a neighbour or boundary";
-        link->turn =
-            mesh_link_is_boundary(link) ? 0 : pyfrm_turn_of(file, type, block->global[e], f);
-    }
     return NULL;
 }
 
@@ -214,7 +212,7 @@ bool pyfrm_file_read_elements(const pyfrm_file *file, shape_type type, mesh_bloc
                             error))
             return false;
         for (mesh_index i = 0; i < count; i++) {
-            const char *fault = decode_element(file, records + i * bytes, type, block, first + i);
+            const char *fault = decode_element(file, records + i * bytes, block, first + i);
             if (fault)
                 return fail(error, PYFRM_DAMAGED "%s element %d has %s that is out of range",
                             shape_get(type)->name, block->global[first + i], fault);

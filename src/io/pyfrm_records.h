@@ -6,6 +6,8 @@
 #include "io/h5.h"
 #include "mesh/part.h"
 
+#define PYFRM_DAMAGED "the mesh is damaged, so import it again: "
+
 enum {
     PYFRM_VERSION = 1,
     PYFRM_NEWEST_VERSION = 2,  /* adds members to an element's record, which are not needed */

@@ -125,7 +125,11 @@ static bool read_points(hid_t dataset, const char *name, shape_type type, soluti
         if (!shape_contains(type, DENSE_ROW(stored->points, i), 1e-6))
             return fail(error, "a point (pts) of %s lies outside the element", name);
     g_autoptr(basis) nodal = basis_new(type, stored->points);
-    return nodal || fail(error, "the points (pts) of %s do not determine a polynomial", name);
+    /* Only the mesh says which functions a pyramid has. */
+    g_autoptr(basis) rational =
+        type == SHAPE_PYR ? basis_new(BASIS_RATIONAL_PYR, stored->points) : NULL;
+    return (nodal && (rational || type != SHAPE_PYR)) ||
+           fail(error, "the points (pts) of %s do not determine a polynomial", name);
 }
 
 static bool read_subset(hid_t file, const char *name, solution_type *stored, GError **error)

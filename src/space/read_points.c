@@ -1,4 +1,5 @@
 /* Solution points, flux points and quadrature rules. */
+#include "element/basis.h"
 #include "space/settings.h"
 
 enum { HIGHEST_DEGREE = 100, MOST_POINTS = 1000000 };
@@ -26,6 +27,15 @@ bool settings_lumps(const settings *config, shape_type type)
     return config->lumped && (type == SHAPE_QUAD || type == SHAPE_HEX || type == SHAPE_LINE);
 }
 
+/* A quadrature rule may have the count of an order by chance. */
+static bool interpolates(const point_set *set)
+{
+    if (set->line)
+        return true;
+    g_autoptr(basis) nodal = basis_new(set->type, set->points);
+    return nodal != NULL;
+}
+
 static point_set *read_nodes(const settings *config, section *s, const char *key, shape_type type)
 {
     const char *needed = settings_lumps(config, type) ? "gauss-legendre-lobatto" : NULL;
@@ -37,6 +47,9 @@ static point_set *read_nodes(const settings *config, section *s, const char *key
     point_set *set = name ? points_of_order(type, name, config->order, &error) : NULL;
     if (error)
         value_problem(s, key, "%s", error->message);
+    if (set && !interpolates(set))
+        value_problem(s, key, "the %s points '%s' do not determine a polynomial of order %d",
+                      shape_get(type)->name, name, config->order);
     return set;
 }
 

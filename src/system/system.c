@@ -62,13 +62,13 @@ static void check_variables(const equation_system *system)
 }
 
 /* Writes the number of each conservative variable that a key names, and returns how many. */
-static int read_conservative(const equation_system *system, const char *key, const GStrv names,
+static int read_conservative(const equation_system *system, const char *key, char *const *names,
                              int numbers[SYSTEM_MAX_VARS])
 {
     G_STATIC_ASSERT(SYSTEM_MAX_VARS <= 32);
     uint32_t seen = 0;
     int count = 0;
-    for (char **name = names; *name; name++) {
+    for (char *const *name = names; *name; name++) {
         int var = 0;
         while (var < system->vars && !g_str_equal(system->conservative[var], *name))
             var++;

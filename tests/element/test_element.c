@@ -428,6 +428,20 @@ static void rational_modes_are_orthonormal(void **state G_GNUC_UNUSED)
     }
 }
 
+static void solution_points_suit_both_kinds_of_pyramid_or_neither(void **state G_GNUC_UNUSED)
+{
+    int sets = 0;
+    for (const char *const *name = points_names(SHAPE_PYR); *name; name++)
+        for (int order = 0; order <= SHAPE_MAX_ORDER; order++) {
+            g_autoptr(point_set) set = points_of_order(SHAPE_PYR, *name, order, NULL);
+            g_autoptr(basis) nodal = set ? basis_new(BASIS_RATIONAL_PYR, set->points) : NULL;
+            g_autoptr(basis) polynomial = set ? basis_new(SHAPE_PYR, set->points) : NULL;
+            assert_int_equal(!nodal, !polynomial);
+            sets += nodal != NULL;
+        }
+    assert_true(sets >= 13);
+}
+
 static void a_rational_pyramid_has_its_neighbours_faces(void **state G_GNUC_UNUSED)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -489,6 +503,7 @@ int main(void)
         cmocka_unit_test(curved_metrics_have_no_divergence),
         cmocka_unit_test(locating_inverts_the_map),
         cmocka_unit_test(rational_modes_are_orthonormal),
+        cmocka_unit_test(solution_points_suit_both_kinds_of_pyramid_or_neither),
         cmocka_unit_test(a_rational_pyramid_has_its_neighbours_faces),
         cmocka_unit_test(a_skewed_pyramid_is_inverted_up_to_its_apex),
     };

@@ -67,11 +67,31 @@ static void mass_momentum_and_energy_are_conserved(void **state G_GNUC_UNUSED)
         assert_conservation(&meshes[i]);
 }
 
+static void curved_polynomial_pyramids_get_a_warning(void **state G_GNUC_UNUSED)
+{
+    const boxmesh mesh = {.shape = SHAPE_PYR, .cells = {3}, .order = 2, .warp = 0.2};
+    g_autoptr(sandbox) box = case_new(&mesh, stream, "solver/order=2");
+    sandbox_succeed(box, 1, "riffle check mesh.msh case.ini");
+    assert_matches(box->out, "Warning: +162 pyramids are curved.*--rational-pyramids");
+    sandbox_succeed(box, 1, "riffle import --rational-pyramids mesh.msh mesh.pyfrm");
+    sandbox_succeed(box, 1, "riffle check mesh.pyfrm case.ini");
+    assert_null(strstr(box->out, "Warning"));
+}
+
+static void points_that_miss_a_mode_are_refused(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box = case_new(
+        &meshes[1], stream, "solver/order=1\nsolver-elements-pyr/soln-pts=witherden-vincent");
+    sandbox_refuse(box, 1, "riffle check mesh.msh case.ini", "do not determine a polynomial");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_free_stream_stays_as_it_is),
         cmocka_unit_test(mass_momentum_and_energy_are_conserved),
+        cmocka_unit_test(curved_polynomial_pyramids_get_a_warning),
+        cmocka_unit_test(points_that_miss_a_mode_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
