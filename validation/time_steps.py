@@ -77,7 +77,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         workshop = study.Workshop(given.build, Path(folder))
         names = sorted(path.name for path in SAMPLES.glob(given.only) if path.is_dir())
-        names = [name for name in names if time_section(name).get("formulation") != "steady"]
+        names = [name for name in names if time_section(name).get("dt", "auto") != "auto"]
         verdicts = [judge(workshop, name, given.scheme, given.steps) for name in names]
     sys.exit(not all(verdicts))
 

@@ -146,3 +146,22 @@ double fields_error(const sandbox *box, const char *mesh_name, const char *name,
     }
     return worst;
 }
+
+void assert_all_of_wall(const sandbox *box, const char *heading, double value)
+{
+    g_autoptr(GArray) column = sandbox_column(box, "wall.csv", heading);
+    assert_true(column->len > 0);
+    for (guint i = 0; i < column->len; i++)
+        assert_near(g_array_index(column, double, i), value,
+                    value ? 1e-9 * fmin(1, fabs(value)) : 1e-9);
+}
+
+double wall_integral(const sandbox *box, const char *heading, const char *factor)
+{
+    g_autoptr(GArray) areas = sandbox_column(box, "wall.csv", "area");
+    double sum = 0;
+    for (guint i = 0; i < areas->len; i++)
+        sum += g_array_index(areas, double, i) * case_cell(box, "wall.csv", heading, i) *
+               (factor ? case_cell(box, "wall.csv", factor, i) : 1);
+    return sum;
+}

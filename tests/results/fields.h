@@ -30,4 +30,9 @@ void fields_write(const sandbox *box, field_file file);
 /* The largest difference from a function, over a file's solution points. */
 double fields_error(const sandbox *box, const char *mesh, const char *name, field_function *exact);
 
+/* Every row of wall.csv has this value under a heading. */
+void assert_all_of_wall(const sandbox *box, const char *heading, double value);
+/* The sum over its rows of the area times one or two columns. */
+double wall_integral(const sandbox *box, const char *heading, const char *factor);
+
 #endif

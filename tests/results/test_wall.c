@@ -52,35 +52,16 @@ static sandbox *couette_new(boxmesh mesh, int order)
     return box;
 }
 
-static void assert_all(const sandbox *box, const char *heading, double value)
-{
-    g_autoptr(GArray) column = sandbox_column(box, "wall.csv", heading);
-    assert_true(column->len > 0);
-    for (guint i = 0; i < column->len; i++)
-        assert_near(g_array_index(column, double, i), value, 1e-9);
-}
-
-/* The sum over the rows of the area times one or two columns. */
-static double integral(const sandbox *box, const char *heading, const char *factor)
-{
-    g_autoptr(GArray) areas = sandbox_column(box, "wall.csv", "area");
-    double sum = 0;
-    for (guint i = 0; i < areas->len; i++)
-        sum += g_array_index(areas, double, i) * case_cell(box, "wall.csv", heading, i) *
-               (factor ? case_cell(box, "wall.csv", factor, i) : 1);
-    return sum;
-}
-
 /* All the work of the moving wall, mu U^2, leaves as heat, half through each wall. */
 static void assert_couette(const sandbox *box)
 {
-    assert_all(box, "Normal_y", -1);
-    assert_all(box, "WallShear_x", 0.3);
-    assert_all(box, "WallShear_y", 0);
-    assert_all(box, "HeatFlux", 0.1 * 9 / 2);
-    assert_all(box, "Cf", 0.3 / 9);
-    assert_all(box, "Cp", (couette_pressure(0) - 5) / 9);
-    assert_near(integral(box, "WallShear_x", NULL), 0.6, 1e-9);
+    assert_all_of_wall(box, "Normal_y", -1);
+    assert_all_of_wall(box, "WallShear_x", 0.3);
+    assert_all_of_wall(box, "WallShear_y", 0);
+    assert_all_of_wall(box, "HeatFlux", 0.1 * 9 / 2);
+    assert_all_of_wall(box, "Cf", 0.3 / 9);
+    assert_all_of_wall(box, "Cp", (couette_pressure(0) - 5) / 9);
+    assert_near(wall_integral(box, "WallShear_x", NULL), 0.6, 1e-9);
 }
 
 static void couette_flow_has_its_shear_and_heat(void **state G_GNUC_UNUSED)
@@ -108,7 +89,7 @@ static void an_average_gives_the_same(void **state G_GNUC_UNUSED)
     fields_write(box, file);
     sandbox_succeed(box, 1, "riffle export boundary mesh.msh mean.pyfrs wall.csv wall");
     assert_couette(box);
-    assert_all(box, "avg-uu", 77);
+    assert_all_of_wall(box, "avg-uu", 77);
 
     file.fields = "avg-pressure,avg-uu,avg-u";
     fields_write(box, file);
@@ -129,7 +110,7 @@ static void y_plus_is_that_of_the_first_solution_point(void **state G_GNUC_UNUSE
     g_autoptr(sandbox) box = couette_new(mesh, 2);
     sandbox_succeed(box, 1, "riffle export boundary mesh.msh flow.pyfrs wall.csv wall");
     assert_couette(box);
-    assert_all(box, "YPlus", 0.25 * (1 - sqrt(0.6)) / 2 * sqrt(0.3 * 2) / 0.1);
+    assert_all_of_wall(box, "YPlus", 0.25 * (1 - sqrt(0.6)) / 2 * sqrt(0.3 * 2) / 0.1);
 }
 
 /* It slips on the wall and jumps between elements, so the correction changes its gradients. */
@@ -158,10 +139,10 @@ static void a_closed_wall_adds_up_to_the_force_of_the_monitor(void **state G_GNU
     for (size_t i = 0; i < G_N_ELEMENTS(pairs); i++) {
         double force = case_last(box, "a.csv", pairs[i][0]) + case_last(box, "b.csv", pairs[i][0]);
         assert_true(fabs(force) > 1e-3);
-        assert_near(integral(box, pairs[i][1], pairs[i][2]), force, 1e-11);
+        assert_near(wall_integral(box, pairs[i][1], pairs[i][2]), force, 1e-11);
     }
     /* One loop, which starts at (2, 0) and goes up. */
-    assert_all(box, "part", 1);
+    assert_all_of_wall(box, "part", 1);
     assert_near(case_cell(box, "wall.csv", "s", 0), case_cell(box, "wall.csv", "y", 0), 1e-12);
     assert_near(case_last(box, "wall.csv", "s"), 4 + case_last(box, "wall.csv", "x"), 1e-12);
 }

@@ -83,14 +83,6 @@ static sandbox *exported(const boxmesh *mesh, field_function *flow, int order, c
     return box;
 }
 
-static void assert_all(const sandbox *box, const char *heading, double value)
-{
-    g_autoptr(GArray) column = sandbox_column(box, "wall.csv", heading);
-    assert_true(column->len > 0);
-    for (guint i = 0; i < column->len; i++)
-        assert_near(g_array_index(column, double, i), value, 1e-10 * fabs(value) + 1e-16);
-}
-
 /* The lowest cells are a quarter high, and their elements are turned every way. */
 static void assert_law(shape_type shape, wall w, double height, const char *changes)
 {
@@ -102,10 +94,11 @@ static void assert_law(shape_type shape, wall w, double height, const char *chan
     int dims = shape_get(shape)->dims;
     g_autoptr(sandbox) box = exported(&mesh, sheared, 1, changes);
     load exact = load_of(w, dims, sheared, height);
-    for (int d = 0; d < dims; d++)
-        assert_all(box, (const char *[]){"WallShear_x", "WallShear_y", "WallShear_z"}[d],
-                   exact.stress[d]);
-    assert_all(box, "HeatFlux", exact.heat);
+    assert_all_of_wall(box, "WallShear_x", exact.stress[0]);
+    assert_all_of_wall(box, "WallShear_y", 0);
+    if (dims == 3)
+        assert_all_of_wall(box, "WallShear_z", exact.stress[2]);
+    assert_all_of_wall(box, "HeatFlux", exact.heat);
 }
 
 static void every_element_follows_the_law(void **state G_GNUC_UNUSED)
@@ -194,15 +187,6 @@ static double change_of(const sandbox *box, const char *heading)
            0.001;
 }
 
-static double wall_integral(const sandbox *box, const char *heading)
-{
-    g_autoptr(GArray) areas = sandbox_column(box, "wall.csv", "area");
-    double sum = 0;
-    for (guint i = 0; i < areas->len; i++)
-        sum += g_array_index(areas, double, i) * case_cell(box, "wall.csv", heading, i);
-    return sum;
-}
-
 /* Two kinds of wall, one of which slides at 0.25, in a rough flow with the subgrid model. */
 static void the_flow_loses_what_is_reported(void **state G_GNUC_UNUSED)
 {
@@ -227,10 +211,10 @@ static void the_flow_loses_what_is_reported(void **state G_GNUC_UNUSED)
     sandbox_succeed(box, 1, "riffle export boundary mesh.msh out-0.pyfrs wall.csv wall");
     double floor = case_cell(box, "a.csv", "vx", 0), roof = case_cell(box, "b.csv", "vx", 0);
     assert_true(floor > 1e-3 && roof > 1e-3);
-    assert_near(wall_integral(box, "WallShear_x"), floor, 1e-14);
+    assert_near(wall_integral(box, "WallShear_x", NULL), floor, 1e-14);
     assert_near(change_of(box, "int-mass"), 0, 1e-11);
     assert_near(change_of(box, "int-momentum"), -floor - roof, 1e-11);
-    assert_near(change_of(box, "int-energy"), -wall_integral(box, "HeatFlux") - 0.25 * floor,
+    assert_near(change_of(box, "int-energy"), -wall_integral(box, "HeatFlux", NULL) - 0.25 * floor,
                 1e-10);
 }
 
@@ -267,7 +251,13 @@ static void an_incompressible_average_follows_it(void **state G_GNUC_UNUSED)
     fields_write(box, (field_file){"mesh.msh", "mean.pyfrs", incompressible_shear, 1,
                                    "avg-p,avg-u,avg-v", text, .range = "[(0, 1.5)]"});
     sandbox_succeed(box, 1, "riffle export boundary mesh.msh mean.pyfrs wall.csv wall");
-    assert_all(box, "WallShear_x", pow(0.75 / spalding_velocity(0.75 * 0.1875 / 1e-4), 2));
+    assert_all_of_wall(box, "WallShear_x", pow(0.75 / spalding_velocity(0.75 * 0.1875 / 1e-4), 2));
+}
+
+static void the_sample_channel_is_sound(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box = case_from_sample("channel", NULL);
+    sandbox_succeed(box, 1, "riffle check mesh.msh case.ini");
 }
 
 static void a_point_outside_the_element_is_refused(void **state G_GNUC_UNUSED)
@@ -288,6 +278,7 @@ int main(void)
         cmocka_unit_test(the_flow_loses_what_is_reported),
         cmocka_unit_test(forces_hold_in_single_precision),
         cmocka_unit_test(an_incompressible_average_follows_it),
+        cmocka_unit_test(the_sample_channel_is_sound),
         cmocka_unit_test(a_point_outside_the_element_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
