@@ -23,12 +23,15 @@ EXTRA_DIST = LICENSE README.md setup build-aux/classes.sh build-aux/embed.sh \
 	build-aux/install-packages.sh build-aux/packages.txt docs $(wildcard $(srcdir)/bench/*.py) bench/taylor-green.ini \
 	bench/graded tools/steppers
 
-# Everything of the solver but main(), for the library, the program and the tests to share.
-noinst_LTLIBRARIES = libsolver.la
+# Everything of the solver but main(), for the program and the tests to share. The second holds what
+# may print or catch signals, and so stays out of the shared library.
+noinst_LTLIBRARIES = libsolver.la libcommands.la
 libsolver_la_SOURCES =
 nodist_libsolver_la_SOURCES =
-SOLVER_LIBS = libsolver.la $(GLIB_LIBS) $(HDF5_LIBS) $(LAPACKE_LIBS) $(METIS_LIBS) \
+libcommands_la_SOURCES =
+LIBRARY_LIBS = libsolver.la $(GLIB_LIBS) $(HDF5_LIBS) $(LAPACKE_LIBS) $(METIS_LIBS) \
 	$(XXHASH_LIBS) $(MPI_LIBS) -lm
+SOLVER_LIBS = libcommands.la $(LIBRARY_LIBS)
 
 # Tests link the solver unless they say otherwise.
 LDADD = libsupport.a $(SOLVER_LIBS) $(CMOCKA_LIBS)

@@ -1,4 +1,4 @@
-libsolver_la_SOURCES += \
+libcommands_la_SOURCES += \
 	src/batch/bench.c src/batch/bench.h \
 	src/batch/casualty.c src/batch/casualty.h \
 	src/batch/cause.c src/batch/cause.h \

@@ -12,10 +12,9 @@ libsolver_la_SOURCES += \
 	src/library/result.c \
 	src/library/state.c
 
-# It keeps only what its calls reach, and so nothing of the commands. Threads hold the address of
-# its code that frees their messages, so it is never unloaded.
+# GLib and HDF5 keep pointers into it, so it is never unloaded.
 lib_LTLIBRARIES += libriffle-flow.la
 libriffle_flow_la_SOURCES = src/library/pins.c
-libriffle_flow_la_LIBADD = $(SOLVER_LIBS)
+libriffle_flow_la_LIBADD = $(LIBRARY_LIBS)
 libriffle_flow_la_LDFLAGS = -version-info 1:0:0 -export-symbols-regex '^riffle_(flow|result)_' \
-	-Wl,--gc-sections -Wl,-z,nodelete
+	-Wl,-z,nodelete

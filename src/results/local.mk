@@ -1,4 +1,4 @@
-libsolver_la_SOURCES += \
+libcommands_la_SOURCES += \
 	src/results/average.c src/results/average.h \
 	src/results/figure.c src/results/figure.h \
 	src/results/homogeneous.c src/results/homogeneous.h \

@@ -16,7 +16,7 @@ tests_faults_test_additions_CPPFLAGS = $(libfaults_a_CPPFLAGS)
 tests_faults_test_additions_DEPENDENCIES = $(FAULTY_PLUGIN)
 tests_faults_test_additions_LDADD = $(tests_faults_test_backend_LDADD)
 tests_faults_test_additions_LDFLAGS = $(FAULT_FLAGS)
-tests_faults_test_run_DEPENDENCIES = $(FAULTY_PLUGIN) libsupport.a libsolver.la
+tests_faults_test_run_DEPENDENCIES = $(FAULTY_PLUGIN) libsupport.a libcommands.la libsolver.la
 tests_faults_test_run_LDADD = $(FAULTY_PLUGIN) $(opencl_la_LIBADD) $(LDADD)
 tests_faults_test_run_LDFLAGS = $(FAULT_FLAGS)
 

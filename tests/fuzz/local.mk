@@ -20,5 +20,5 @@ EXTRA_DIST += tests/fuzz/README.md tests/fuzz/corpus
 
 fuzz-gmsh fuzz-pyfrm: tests/fuzz/sound_mesh.$(OBJEXT)
 fuzz-pyfrm fuzz-pyfrs: tests/fuzz/h5_damage.$(OBJEXT)
-fuzz-%: tests/fuzz/%.$(OBJEXT) libsolver.la
+fuzz-%: tests/fuzz/%.$(OBJEXT) libcommands.la libsolver.la
 	$(LINK) -fsanitize=fuzzer $(filter %.$(OBJEXT),$^) $(SOLVER_LIBS)
