@@ -112,14 +112,15 @@ riffle_status riffle_flow_close(riffle_flow *flow);
 
 /* Collective. Both stop at the config's `tend`, or where a steady case has converged. The second
  * ends a step on `time`, which may be INFINITY. After RIFFLE_ERROR_DIVERGED, setting a state lets
- * the case go on; after any other failure but a refused argument, it takes no more steps. */
+ * the case go on, as does setting a constant if the state is sound. After any other failure but a
+ * refused argument, it takes no more steps. */
 riffle_status riffle_flow_step(riffle_flow *flow, int64_t steps);
 riffle_status riffle_flow_run(riffle_flow *flow, double time);
 
 typedef struct {
     size_t size;
     double time, end_time;
-    double dt;               /* of the next step, unless that must end sooner */
+    double dt;               /* of the next step, at most; NaN until one has been chosen */
     int64_t steps, rejected; /* since the first run of a chain of restarts began */
     int ended;               /* it has reached `end_time`, or converged */
     int interrupted;         /* the last step or run returned early, as it was asked to */
@@ -151,7 +152,7 @@ typedef struct {
     size_t point_count;           /* of all the blocks */
     size_t block_count;
     const riffle_block *blocks; /* one for each shape that any rank has */
-    const char *config;         /* its text, with the defaults written in */
+    const char *config;         /* its text when it was opened, with the defaults written in */
 } riffle_layout;
 
 riffle_status riffle_flow_get_layout(const riffle_flow *flow, riffle_layout *layout);
@@ -180,7 +181,7 @@ typedef struct {
 /* Those that make a table. [soln-plugin-fluidforce-wall] is called "fluidforce-wall". */
 riffle_status riffle_flow_list_monitors(const riffle_flow *flow, riffle_names *names);
 
-/* The same on every rank. `values` lasts until the next call that takes a step. */
+/* The same on every rank. `values` lasts until the case is next stepped, run or finished. */
 typedef struct {
     size_t size;
     size_t column_count;
