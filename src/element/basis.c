@@ -128,16 +128,16 @@ static void rational_factors(const mode_query *query, int axis, dual t, dual *fa
     /* The ratio is within 1 inside. Just outside the apex it could be anything. */
     double ratio = fabs(t.value) > 1e-14 ? CLAMP(query->point[axis] / t.value, -2, 2) : 0;
     double on_line[3] = {ratio};
-    factors_at(&(mode_query){SHAPE_LINE, query->order, 0, on_line}, 0, 0, 0, factors);
-    for (int n = 0; n <= query->order; n++)
+    int count = factors_at(&(mode_query){SHAPE_LINE, query->order, 0, on_line}, 0, 0, 0, factors);
+    for (int n = 0; n < count; n++)
         factors[n].slope *= (query->slope_axis == axis) - ratio * t.slope;
 }
 
 /* These have t to the power max(i, j), where the polynomial ones have i + j. */
 static void rational_modes_at_point(const mode_query *query, bool slopes, double *row)
 {
-    dual first[SHAPE_MAX_ORDER + 1], second[SHAPE_MAX_ORDER + 1], third[SHAPE_MAX_ORDER + 1];
-    dual t = affine_at(FACTORS[SHAPE_PYR][0].t, query);
+    dual first[SHAPE_MAX_ORDER + 1] = {0}, second[SHAPE_MAX_ORDER + 1] = {0};
+    dual third[SHAPE_MAX_ORDER + 1], t = affine_at(FACTORS[SHAPE_PYR][0].t, query);
     rational_factors(query, 0, t, first);
     rational_factors(query, 1, t, second);
     for (int i = 0; i <= query->order; i++) {

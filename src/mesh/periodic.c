@@ -211,7 +211,10 @@ static double find_rotation(pairing *work, const mesh_periodic_side sides[2], ve
         *axis = vector_times(1 / vector_length(normal), normal);
     }
     vector before = vector_cross(*axis, left.area), after = vector_cross(*axis, inward);
-    return atan2(vector_dot(*axis, vector_cross(before, after)), vector_dot(before, after));
+    double angle = atan2(vector_dot(*axis, vector_cross(before, after)), vector_dot(before, after));
+    /* Meshes of one sector then agree to the last bit, and so share their compiled kernels. */
+    double whole_part = 2 * G_PI / round(2 * G_PI / angle);
+    return fabs(angle - whole_part) < 1e-14 ? whole_part : angle;
 }
 
 /* `error` comes in with what a translation met, and keeps that unless the sides are askew. */

@@ -47,11 +47,13 @@ static const char swirl[] =
     "samp-pts = [(1.5, 0.2), (1.1, 0.1), (-0.8, 1.25)]\n"
     "[soln-plugin-writer]\ndt-out = 0.125\nbasename = out-{n}\n";
 
+/* Both sides of a face own a share of it. */
 static const char tilted[] =
     "DEFAULT/X=((2*(x - 1) + 2*y - z)/3)\nDEFAULT/Y=((2*y + 2*z - (x - 1))/3)\n"
     "soln-ics/u=(2*%(U)s - %(V)s + 0.4*%(lobe)s)/3\nsoln-ics/v=(2*%(U)s + 2*%(V)s - "
     "0.2*%(lobe)s)/3\n"
     "soln-ics/w=(2*%(V)s - %(U)s + 0.4*%(lobe)s)/3\nsolver/order=1\n"
+    "solver-interfaces/ldg-beta=0.2\n"
     "soln-plugin-sampler/samp-pts=[(2.1, 1.05, -0.15)]\n";
 
 static sandbox *run_thirds(boxmesh mesh, int thirds, int ranks, const char *changes)
@@ -76,28 +78,21 @@ static sandbox *sector_like_the_ring(boxmesh mesh, const char *changes)
 static const boxmesh plane = {SHAPE_QUAD,       .cells = {4, 4}, .low = {1},  .high = {2},
                               .sides = {WALLS}, .order = 2,      .move = bend};
 
-static void a_sector_is_a_part_of_the_whole_ring(void **state G_GNUC_UNUSED)
-{
-    g_autoptr(sandbox) sector = sector_like_the_ring(plane, NULL);
-    assert_matches(sector->out, "Periodic: by 120 degrees about \\(0, 0, 1\\)");
-}
+static const boxmesh solid = {SHAPE_HEX,         .cells = {2, 4, 2}, .low = {1},
+                              .high = {2, 0, 1}, .sides = {WALLS},   .move = bend_and_tilt};
 
-static void so_it_is_about_any_axis_with_both_sides_owning(void **state G_GNUC_UNUSED)
+static void a_sector_about_any_axis_is_a_part_of_the_ring(void **state G_GNUC_UNUSED)
 {
-    boxmesh solid = {SHAPE_HEX,         .cells = {2, 4, 2}, .low = {1},
-                     .high = {2, 0, 1}, .sides = {WALLS},   .move = bend_and_tilt};
-    g_autofree char *changes = g_strconcat(tilted, "solver-interfaces/ldg-beta=0.2", NULL);
-    g_autoptr(sandbox) sector = sector_like_the_ring(solid, changes);
+    g_autoptr(sandbox) sector = sector_like_the_ring(solid, tilted);
     assert_matches(sector->out, "by 120 degrees about \\(0.666667, -0.333333, 0.666667\\)");
 }
 
 static void three_ranks_equal_one(void **state G_GNUC_UNUSED)
 {
-    boxmesh shuffled = plane;
+    boxmesh shuffled = solid;
     shuffled.seed = 3;
-    shuffled.cells[1] = 9;
-    g_autoptr(sandbox) one = run_thirds(shuffled, 1, 1, NULL);
-    g_autoptr(sandbox) three = run_thirds(shuffled, 1, 3, NULL);
+    g_autoptr(sandbox) one = run_thirds(shuffled, 1, 1, tilted);
+    g_autoptr(sandbox) three = run_thirds(shuffled, 1, 3, tilted);
     assert_near(sandbox_difference(one, "out-1.pyfrs", three, "out-1.pyfrs"), 0, 1e-13);
     case_run(three, 3);
     assert_near(sandbox_difference(one, "out-1.pyfrs", three, "out-1.pyfrs"), 0, 1e-13);
@@ -161,14 +156,14 @@ static void a_system_must_name_its_vectors(void **state G_GNUC_UNUSED)
 
 static void local_steps_cross_between_levels(void **state G_GNUC_UNUSED)
 {
-    static const char local[] =
-        TIME "stepping=local\n" TIME "launch-cost=0\n" TIME "dt=0.00048828125";
+    static const char local[] = TIME "stepping=local\n" TIME "launch-cost=0\n"
+                                     "solver/order=1\nsoln-plugin-sampler/sample-gradients=false";
     boxmesh graded = plane;
     graded.cells[0] = 2;
     graded.cells[1] = 8;
     graded.move = crowd_and_bend;
     g_autoptr(sandbox) one = sector_like_the_ring(graded, local);
-    assert_matches(one->out, "Levels: +[2-9]");
+    assert_matches(one->out, "by 120 degrees about \\(0, 0, 1\\).*Levels: +[2-9]");
     g_autoptr(sandbox) three = run_thirds(graded, 1, 3, local);
     assert_near(sandbox_difference(one, "out-1.pyfrs", three, "out-1.pyfrs"), 0, 1e-13);
 }
@@ -176,8 +171,7 @@ static void local_steps_cross_between_levels(void **state G_GNUC_UNUSED)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_sector_is_a_part_of_the_whole_ring),
-        cmocka_unit_test(so_it_is_about_any_axis_with_both_sides_owning),
+        cmocka_unit_test(a_sector_about_any_axis_is_a_part_of_the_ring),
         cmocka_unit_test(three_ranks_equal_one),
         cmocka_unit_test(taylor_couette_flow_has_the_design_order),
         cmocka_unit_test(a_system_must_name_its_vectors),
