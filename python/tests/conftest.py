@@ -31,7 +31,8 @@ def run_script() -> Callable[..., str]:
     def run(script: str, *launcher: str) -> str:
         command = [*launcher, sys.executable, "-c", script]
         done = subprocess.run(command, capture_output=True, text=True, timeout=600)
-        assert (done.returncode, done.stderr) == (0, ""), done.stderr
+        # MPI may have remarks to make on the machine's network.
+        assert done.returncode == 0 and (launcher or not done.stderr), done.stderr
         return done.stdout
 
     return run
