@@ -174,8 +174,13 @@ static bool set_state(riffle_flow *flow, riffle_variables variables, const doubl
     g_autoptr(snapshot) copy = g_new0(snapshot, 1);
     bool ok = check_request(flow, variables, values, count, error) &&
               take_values(flow, variables, values, copy, error);
-    return comm_agree(j->world, ok, error) && flow_resume(flow, true, error) &&
-           snapshot_restore(j->space, copy, error);
+    bool diverged = j->integrator->diverged;
+    if (!comm_agree(j->world, ok, error) || !flow_resume(flow, true, error) ||
+        !snapshot_restore(j->space, copy, error))
+        return false;
+    if (!flow->halt && !flow->finished)
+        monitors_take_new_state(flow->loop->monitors, diverged);
+    return true;
 }
 
 riffle_status riffle_flow_set_state(riffle_flow *flow, riffle_variables variables,

@@ -136,6 +136,15 @@ static bool bulk_visit(void *data, GError **error)
     return csv_flush(self->table, error);
 }
 
+static void bulk_take_new_state(void *data, bool diverged)
+{
+    bulk_velocity *self = data;
+    if (!diverged)
+        return;
+    self->last = (bulk_memory){0};
+    apply_force(self);
+}
+
 static void bulk_free(void *data)
 {
     bulk_velocity *self = data;
@@ -144,6 +153,10 @@ static void bulk_free(void *data)
     g_free(self);
 }
 
-const monitor_class bulk_velocity_monitor = {"bulk_velocity",       bulk_read,
-                                             .create = bulk_create, .visit = bulk_visit,
-                                             .free = bulk_free,     .takes = bulk_takes};
+const monitor_class bulk_velocity_monitor = {"bulk_velocity",
+                                             bulk_read,
+                                             .create = bulk_create,
+                                             .visit = bulk_visit,
+                                             .free = bulk_free,
+                                             .takes = bulk_takes,
+                                             .take_new_state = bulk_take_new_state};

@@ -3,6 +3,7 @@
 #include "monitor/csv.h"
 #include "monitor/keys.h"
 #include "monitor/memory.h"
+#include "space/arrange.h"
 #include "space/dial.h"
 #include "space/residual.h"
 #include "space/surface.h"
@@ -35,6 +36,7 @@ typedef struct {
     GHashTable *meters; /* from a field to the sweep that finds its flow */
     csv *table;
     flow_memory last;
+    int64_t arrangement; /* that the meters were made for */
 } mass_flow;
 
 static int steered_boundary(const monitor_keys *keys)
@@ -76,20 +78,26 @@ static void flow_read(const monitor_keys *keys)
     keys_read_face_rules(keys, own->rules);
 }
 
-static sweep *meter_of(const mass_flow *self, const field *u)
+/* A stepper's own fields do not outlast an arrangement, so neither do the meters. */
+static sweep *meter_of(mass_flow *self, const field *u)
 {
+    space *s = self->host->space;
+    if (self->arrangement != space_arrangements(s))
+        g_hash_table_remove_all(self->meters);
+    self->arrangement = space_arrangements(s);
     sweep *meter = g_hash_table_lookup(self->meters, u);
     if (meter)
         return meter;
-    meter = surface_sweep(self->host->space,
-                          (surface_desc){"mass flow", self->own->boundary, self->own->rules,
-                                         .count = 1, "#include \"sizes.cl\"\n",
-                                         "total[0] = inner(u + 1, piece[0]);", .of = u});
+    space_make_in_passing(s, true);
+    meter = surface_sweep(s, (surface_desc){"mass flow", self->own->boundary, self->own->rules,
+                                            .count = 1, "#include \"sizes.cl\"\n",
+                                            "total[0] = inner(u + 1, piece[0]);", .of = u});
+    space_make_in_passing(s, false);
     g_hash_table_insert(self->meters, (void *)u, meter);
     return meter;
 }
 
-static double flow_of(const mass_flow *self, const field *u)
+static double flow_of(mass_flow *self, const field *u)
 {
     double flow = 0;
     sweep_run(meter_of(self, u));
@@ -163,6 +171,14 @@ static bool flow_visit(void *data, GError **error)
     return !self->table || csv_flush(self->table, error);
 }
 
+/* The pressure stays where it has got to, for its rate is bounded. */
+static void flow_take_new_state(void *data, bool diverged)
+{
+    mass_flow *self = data;
+    if (diverged)
+        self->last.mean = self->own->wanted;
+}
+
 static void flow_free(void *data)
 {
     mass_flow *self = data;
@@ -173,6 +189,10 @@ static void flow_free(void *data)
     g_free(self);
 }
 
-const monitor_class mass_flow_monitor = {"mass_flow",           flow_read,
-                                         .create = flow_create, .visit = flow_visit,
-                                         .free = flow_free,     .takes = flow_takes};
+const monitor_class mass_flow_monitor = {"mass_flow",
+                                         flow_read,
+                                         .create = flow_create,
+                                         .visit = flow_visit,
+                                         .free = flow_free,
+                                         .takes = flow_takes,
+                                         .take_new_state = flow_take_new_state};

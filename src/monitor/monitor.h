@@ -77,6 +77,9 @@ struct monitor_class {
     void (*free)(void *self);
     /* Optional. Whether a section is its own, in place of those that have its name. */
     bool (*takes)(const monitor_keys *keys);
+    /* Optional. A program has set the state. If the old one had `diverged`, so may all that the
+     * monitor has made of it. */
+    void (*take_new_state)(void *self, bool diverged);
     bool sees_failures; /* it is also visited after a step in which the stepper gave up */
 };
 

@@ -56,6 +56,13 @@ void monitors_note_failure(monitor_set *set)
     }
 }
 
+void monitors_take_new_state(monitor_set *set, bool diverged)
+{
+    for (size_t i = 0; i < set->count; i++)
+        if (set->members[i].class->take_new_state)
+            set->members[i].class->take_new_state(set->members[i].self, diverged);
+}
+
 double monitors_next_stop(const monitor_set *set)
 {
     double stop = INFINITY;

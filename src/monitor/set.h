@@ -13,6 +13,7 @@ bool monitors_begin(monitor_set *set, GError **error);
 bool monitors_visit(monitor_set *set, GError **error);
 /* In place of a visit. The step's own error matters more than any of theirs. */
 void monitors_note_failure(monitor_set *set);
+void monitors_take_new_state(monitor_set *set, bool diverged);
 double monitors_next_stop(const monitor_set *set); /* infinity if there is none */
 bool monitors_finish(monitor_set *set, GError **error);
 void monitors_free(monitor_set *set);

@@ -260,6 +260,20 @@ static void *tavg_create(const monitor_host *host, const monitor_settings *optio
     return self;
 }
 
+/* A sample that was taken at this very time gives way to one of the new state. */
+static void tavg_take_new_state(void *data, bool diverged)
+{
+    tavg *self = data;
+    double t = self->host->clock->t;
+    recall_sums(self);
+    if (diverged && !isnan(self->latest)) {
+        self->latest = NAN;
+        take_sample(self);
+    } else if (self->latest == t) {
+        averages_sample(self->averages, t, 0);
+    }
+}
+
 static double tavg_next_stop(const void *self)
 {
     return series_next_stop(((const tavg *)self)->series);
@@ -287,5 +301,7 @@ static void tavg_free(void *self)
     g_free(self);
 }
 
-const monitor_class tavg_monitor = {"tavg",     tavg_read,      NULL,        tavg_create,
-                                    tavg_visit, tavg_next_stop, tavg_finish, .free = tavg_free};
+const monitor_class tavg_monitor = {
+    "tavg",      tavg_read,         NULL,
+    tavg_create, tavg_visit,        tavg_next_stop,
+    tavg_finish, .free = tavg_free, .take_new_state = tavg_take_new_state};

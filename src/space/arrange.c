@@ -8,6 +8,11 @@ void space_make_in_passing(space *s, bool passing)
     s->passing = passing;
 }
 
+int64_t space_arrangements(const space *s)
+{
+    return s->arrangements;
+}
+
 static void forget_arrangement(space *s)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(s->scratch); i++)
@@ -31,6 +36,7 @@ bool space_arrange(space *s, mesh_levels *levels, double t, GError **error)
     }
 
     forget_arrangement(s);
+    s->arrangements++;
     blocks_create(s, g_steal_pointer(&owned));
     if (!space_build_blocks(s, t, error))
         return false;

@@ -8,6 +8,8 @@
  * from field_new keep their values, and whatever was made on the space works on, apart from what
  * was made in passing. */
 bool space_arrange(space *s, mesh_levels *levels, double t, GError **error);
+/* How often that has been done. */
+int64_t space_arrangements(const space *s);
 
 /* While this is set, what is made on the space, or kept with it, lasts only until the next
  * arrangement. That is for things that depend on the levels. */

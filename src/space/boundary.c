@@ -58,7 +58,8 @@ static bool evaluate(locator *l, const boundary_face *face, double t, double *sl
         for (int v = 0; v < boundary->value_count; v++) {
             const requirement *asked = &g_array_index(boundary->type->keys, requirement, v);
             double value = slot[v * count + p] = formula_evaluate(boundary->values[v], at);
-            if (requirement_is_met(asked, value))
+            /* Later on, to fail here would lose the state. The next step will diverge. */
+            if (l->space->arrangements || requirement_is_met(asked, value))
                 continue;
             g_autofree char *where = block_describe(l->space, face->block, face->index);
             return fail(error, "[soln-bcs-%s] gives %s = %g on %s",

@@ -61,7 +61,8 @@ struct space {
     GArray *steerings;                   /* those of its kernels that read a dial */
     GHashTable *publishers, *settlers;   /* from a field to its pass of kernels */
 
-    double built_at; /* the time at which its boundaries' formulas were checked */
+    double built_at;      /* the time at which its boundaries' formulas were evaluated */
+    int64_t arrangements; /* since the first; a lower twin has its owner's count */
     int64_t interruptions;
     field *scratch[2];
     const field *state, *coordinates, *gradient;

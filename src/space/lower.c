@@ -33,6 +33,7 @@ space *space_lower(space *s, int order)
         lower->blocks[lower->block_count++] = (block){
             b->number,         b->type,   .ref = lower->references[b->type], b->affine, b->outer,
             .count = b->count, b->members};
+    lower->arrangements = s->arrangements;
     g_autoptr(GError) tangled = NULL;
     return space_build(lower, s->built_at, &tangled) ? lower : NULL;
 }

@@ -1,4 +1,6 @@
 /* A case through the library: its inputs, steps, state and monitors. */
+#include "support/cases.h"
+
 #include "library/program.h"
 
 #include <unistd.h>
@@ -238,6 +240,67 @@ static void a_case_goes_on_from_a_new_state_after_it_has_diverged(void **state G
     }
 }
 
+/* Makes every variable the same everywhere. */
+static void set_uniform(riffle_flow *flow, const double *primitive)
+{
+    riffle_layout layout = program_layout(flow);
+    g_autoptr(GArray) u = numbers_new(layout.point_count * layout.variable_count);
+    for (guint i = 0; i < u->len; i++)
+        NUMBERS(u)[i] = primitive[i / layout.blocks->points % layout.variable_count];
+    assert_ok(riffle_flow_set_state(flow, RIFFLE_PRIMITIVE, NUMBERS(u), u->len));
+}
+
+#define AVERAGE                                                                                    \
+    "soln-plugin-tavg/nsteps=5\nsoln-plugin-tavg/dt-out=1\nsoln-plugin-tavg/basename=mean\n"       \
+    "soln-plugin-tavg/precision=double\nsoln-plugin-tavg/avg-u=u\n"
+
+static void assert_average(const sandbox *box, double wanted)
+{
+    g_auto(GStrv) files = sandbox_list(box, "mean-until-*.pyfrs");
+    assert_non_null(files[0]);
+    g_autoptr(GArray) means = sandbox_values(box, files[0]);
+    for (guint i = 0; i < means->len; i++)
+        assert_near(NUMBERS(means)[i], wanted, 1e-13);
+}
+
+static void an_average_starts_from_the_state_that_was_set(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box = drawn_new(AVERAGE "soln-ics/u=7");
+    riffle_flow *flow = program_open(box, (riffle_flow_desc){0});
+    set_uniform(flow, (double[]){1});
+    assert_ok(riffle_flow_run(flow, 0.1));
+    program_close(flow);
+    assert_average(box, 1);
+}
+
+#define STREAM "rho = 1\nu = 0.5\nv = 0\np = 1\n"
+
+/* Only a pressure of 0 or less at the inlet can upset this stream. */
+static void all_that_steers_or_sums_recovers_from_a_divergence(void **state G_GNUC_UNUSED)
+{
+    static const char config[] =
+        "[constants]\ngamma = 1.4\nfall = 0\n"
+        "[solver]\nsystem = euler\norder = 1\n"
+        "[solver-time-integrator]\ntend = 1\ndt = 0.01\n"
+        "[soln-ics]\n" STREAM "[soln-bcs-in]\ntype = char-riem-inv\n" STREAM
+        "[soln-bcs-out]\ntype = char-riem-inv-mass-flow\n" STREAM
+        "mass-flow-rate = 0.25\nalpha = 0.8\neta = 0.5\nnsteps = 1\n"
+        "[solver-plugin-bulk-velocity]\nu = 0.5\nnsteps = 1\n";
+    const boxmesh duct = {SHAPE_QUAD, .cells = {3, 2}, .high = {1, 0.5}, .sides = {{"in", "out"}}};
+    g_autoptr(sandbox) box = case_new(&duct, config, AVERAGE "soln-bcs-in/p=1 - fall*(1 + y)");
+    riffle_flow *flow = program_open(box, (riffle_flow_desc){ADJUSTING("fall")});
+    assert_ok(riffle_flow_step(flow, 4));
+    assert_ok(riffle_flow_set_constant(flow, "fall", 2));
+    assert_fails(riffle_flow_step(flow, 1), RIFFLE_ERROR_DIVERGED, "not finite");
+
+    /* The state may be mended before the constant is. */
+    set_uniform(flow, (double[]){1, 0.5, 0, 1});
+    assert_ok(riffle_flow_set_constant(flow, "fall", 0));
+    assert_ok(riffle_flow_step(flow, 10));
+    program_close(flow);
+    assert_average(box, 0.5);
+}
+
 static void a_write_that_fails_leaves_the_case_usable(void **state G_GNUC_UNUSED)
 {
     g_autoptr(sandbox) box = drawn_new(NULL);
@@ -256,6 +319,8 @@ int main(void)
         cmocka_unit_test(the_state_lies_at_its_coordinates),
         cmocka_unit_test(monitors_keep_the_rows_of_their_files),
         cmocka_unit_test(a_case_goes_on_from_a_new_state_after_it_has_diverged),
+        cmocka_unit_test(an_average_starts_from_the_state_that_was_set),
+        cmocka_unit_test(all_that_steers_or_sums_recovers_from_a_divergence),
         cmocka_unit_test(a_write_that_fails_leaves_the_case_usable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
