@@ -50,8 +50,8 @@ typedef struct {
         open &= rf_any;                                                                            \
     }
 
-/* PoCL 3.1 miscompiles some loops in which a work-group takes turns, even for one turn, if it can
- * see that rf_item stays the same. */
+/* PoCL 3.1 miscompiles some loops that have barriers, even for one turn, if it can see that rf_item
+ * stays the same. */
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define RF_SAME_EACH_TURN const volatile
 #else

@@ -222,7 +222,7 @@ riffle_status emit_kernel(const emitter *e)
     bool turns = e->group->most_running;
     emit_signature(e);
     text_add(t, "{\n%s uint rf_item = get_local_id(0);\nRF_ENTER\n",
-             turns ? "RF_SAME_EACH_TURN" : "const");
+             turns || plan_has_loops(e->plan) ? "RF_SAME_EACH_TURN" : "const");
     emit_tables(e);
     emit_layouts(e);
     emit_homes(e);

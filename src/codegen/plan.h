@@ -105,6 +105,14 @@ static inline bool plan_crosses_loop(const element_plan *plan, size_t stage)
            (stage < plan->stage_count ? plan->stages[stage].loop : NULL);
 }
 
+static inline bool plan_has_loops(const element_plan *plan)
+{
+    for (size_t i = 0; i < plan->stage_count; i++)
+        if (plan->stages[i].loop)
+            return true;
+    return false;
+}
+
 static inline bool plan_is_gated(const element_plan *plan)
 {
     for (size_t f = 0; f < plan->field_count; f++)

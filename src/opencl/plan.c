@@ -229,8 +229,8 @@ static riffle_status plan_fill(riffle_context *context, const riffle_element_des
     for (size_t i = 0; i < d->field_count; i++)
         for (size_t j = 0; j < d->field_count; j++)
             TRY(sharing_check(context, plan, i, j));
-    /* A trial replaces what is written, and kernels that share a program wire optional fields anew.
-     */
+    /* A trial replaces what is written, and kernels that share a program wire optional fields
+     * anew. */
     for (plan_field *f = plan->fields; f < plan->fields + plan->field_count; f++)
         if (f->matrix && !f->written && !(f->flags & RIFFLE_FIELD_OPTIONAL))
             f->memory = f->matrix->buffer;

@@ -290,6 +290,60 @@ static void loops_take_the_turns_that_each_element_needs(void **state)
     model_check(loops_new(*state, 67, 23, true));
 }
 
+enum { INSIDE, TRACE, FRESH, CARRIED, TURNS };
+
+static void three_turns_body(model_point f, double s)
+{
+    (void)s;
+    f[TURNS][0] = 3;
+}
+
+static void one_less_body(model_point f, double s)
+{
+    (void)s;
+    f[TURNS][0]--;
+}
+
+static void carry_body(model_point f, double s)
+{
+    f[CARRIED][0] = s * f[CARRIED][0] - f[FRESH][0];
+}
+
+static void keep_body(model_point f, double s)
+{
+    f[TRACE][0] = s * f[CARRIED][0] + f[FRESH][0];
+}
+
+/* Every turn is needed. The last loop ends the kernel. */
+static void loops_carry_values_on_faces(void **state)
+{
+    model *m = model_new(*state, 17, true);
+    size_t volume = model_space(m, 20), faces = model_faces(m, 3, (size_t[]){6, 4, 7}, true);
+    stored(m, "u", volume, 1);
+    stored(m, "trace", faces, 1);
+    temporary(m, "fresh", faces, 1);
+    temporary(m, "carried", faces, 1);
+    temporary(m, "turns", model_space(m, 1), 1);
+    temporary(m, "unread", volume, 1);
+
+    model_add_body(m, NULL, "turns", "turns[0] = 3;", three_turns_body);
+    model_add(m, RIFFLE_STAGE_GATHER, NULL, "carried");
+    model_add(m, RIFFLE_STAGE_GATHER, NULL, "fresh");
+    model_add_operator(m, RIFFLE_STAGE_APPLY, "u", "fresh", 1, 1, OPERATOR_DENSE);
+    model_add_operator(m, RIFFLE_STAGE_APPLY, "fresh", "unread", 1, 1, OPERATOR_DENSE);
+    model_add_body(m, "carried, fresh", "carried", "carried[0] = s * carried[0] - fresh[0];",
+                   carry_body);
+    model_add_body(m, "turns", "turns", "turns[0] -= 1;", one_less_body);
+    model_add_loop(m, 4, "turns", 1);
+    model_add_operator(m, RIFFLE_STAGE_APPLY_ADD, "u", "carried", 1, 1, OPERATOR_DENSE);
+    model_add_loop(m, 1, "turns", 3);
+    model_add_body(m, "carried, fresh", "trace", "trace[0] = s * carried[0] + fresh[0];",
+                   keep_body);
+    model_add(m, RIFFLE_STAGE_GATHER, NULL, "fresh");
+    model_add_loop(m, 1, "turns", 2);
+    model_check(m);
+}
+
 static void powers_are_as_good_as_exp_and_log(void **state)
 {
     static const double special[][2] = {{0, 2},   {0, -2},  {0, 0},        {-1, 2},
@@ -558,6 +612,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(long_dense_operators_match),
         cmocka_unit_test(long_reductions_match),
         cmocka_unit_test(loops_take_the_turns_that_each_element_needs),
+        cmocka_unit_test(loops_carry_values_on_faces),
         cmocka_unit_test(powers_are_as_good_as_exp_and_log),
         cmocka_unit_test(a_gate_skips_only_shut_elements),
         cmocka_unit_test(a_gate_cannot_be_written),
