@@ -62,6 +62,41 @@ static void faults_in_grids_and_swaps_are_explained(void **state)
     warm_trials_run(grid_run, false, "auto", "auto", 50);
 }
 
+/* Doubles u until it is at least 3. */
+static riffle_status loop_run(run *r)
+{
+    TRY(vectors_make(r));
+    riffle_field fields[] = {{"u", .matrix = r->m[U]}, {.name = "x"}, {.name = "low"}};
+    riffle_stage stages[] = {
+        {.in = "u", .out = "x, low", .body = RIFFLE_SOURCE("x[0] = u[0]; low[0] = x[0] < 3;")},
+        {.in = "x, low",
+         .out = "x, low",
+         .body = RIFFLE_SOURCE("x[0] += low[0]*x[0]; low[0] = x[0] < 3;")},
+        {.in = "x", .out = "u", .body = RIFFLE_SOURCE("u[0] = x[0];")}};
+    riffle_element_desc desc = {sizeof desc,
+                                "double",
+                                2,
+                                1,
+                                3,
+                                3,
+                                0,
+                                &(riffle_space){.points = 1},
+                                fields,
+                                stages,
+                                .loop_count = 1,
+                                .loops = &(riffle_loop){1, 1, 3, "low"}};
+    TRY(r->api->element_create(r->context, &desc, &r->k[0]));
+    TRY(r->api->kernel_run(r->k[0], 0, NULL, NULL));
+    return result_check(r, U, 4, 4);
+}
+
+static void faults_in_loops_are_explained(void **state)
+{
+    (void)state;
+    warm_trials_run(loop_run, false, "auto", "auto", 30);
+    warm_trials_run(loop_run, true, "auto", "off", 50);
+}
+
 static riffle_status sums_run(run *r)
 {
     TRY(vectors_make(r));
@@ -279,6 +314,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faults_in_grids_and_swaps_are_explained),
+        cmocka_unit_test(faults_in_loops_are_explained),
         cmocka_unit_test(faults_in_sums_are_explained),
         cmocka_unit_test(faults_in_the_krylov_pieces_are_explained),
         cmocka_unit_test(faults_in_copies_and_offsets_are_explained),

@@ -89,6 +89,40 @@ static void guest_look(const riffle_context_desc *desc, riffle_context *host, ri
     api->context_destroy(guest);
 }
 
+/* Halves 3 and 5 until the first is below 1. */
+static void halve(riffle_context *context, riffle_matrix *u)
+{
+    riffle_field fields[] = {{"u", .vars = 2, .matrix = u}, {"x", .vars = 2}, {.name = "large"}};
+    riffle_stage stages[] = {
+        {.in = "u",
+         .out = "x, large",
+         .body = RIFFLE_SOURCE("x[0] = u[0]; x[1] = u[1]; large[0] = 1;")},
+        {.in = "x, large",
+         .out = "x, large",
+         .body =
+             RIFFLE_SOURCE("x[0] /= 1 + large[0]; x[1] /= 1 + large[0]; large[0] = x[0] >= 1;")},
+        {.in = "x", .out = "u", .body = RIFFLE_SOURCE("u[0] = x[0]; u[1] = x[1];")}};
+    riffle_element_desc desc = {sizeof desc,
+                                "halve",
+                                1,
+                                1,
+                                3,
+                                3,
+                                0,
+                                &(riffle_space){.points = 1},
+                                fields,
+                                stages,
+                                .loop_count = 1,
+                                .loops = &(riffle_loop){1, 1, 5, "large"}};
+    riffle_kernel *kernel;
+    float got[2];
+    CHECK(api->element_create(context, &desc, &kernel));
+    CHECK(api->kernel_run(kernel, 0, NULL, NULL));
+    CHECK(api->matrix_download(u, got));
+    REQUIRE(got[0] == 0.75f && got[1] == 1.25f);
+    api->kernel_destroy(kernel);
+}
+
 int main(void)
 {
     char message[512];
@@ -105,6 +139,7 @@ int main(void)
     CHECK(api->matrix_create(context, &pair, &u));
     round_trip(context, u);
     guest_look(&desc, context, u);
+    halve(context, u);
     api->matrix_destroy(u);
     api->context_destroy(context);
     return 0;

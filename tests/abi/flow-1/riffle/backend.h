@@ -289,6 +289,16 @@ typedef struct {
     double value;
 } riffle_scalar;
 
+#define RIFFLE_MAX_TURNS 65536
+
+/* Stages that run `turns` times. Before each turn the backend may end the loop for an element whose
+ * condition is 0, or may not, so further turns must then be harmless. With one turn, that skips
+ * work which few elements need. The stages write only temporaries, and do not scatter. */
+typedef struct {
+    size_t first_stage, stage_count, turns;
+    const char *condition; /* a temporary of one point and one variable */
+} riffle_loop;
+
 typedef struct {
     size_t size;
     const char *name;
@@ -306,6 +316,8 @@ typedef struct {
     int lanewise;
     uint32_t reserved;               /* must be 0 */
     const riffle_type *scalar_types; /* one for each scalar; NULL means that all are reals */
+    size_t loop_count;
+    const riffle_loop *loops; /* in the order of their stages; no two share one */
 } riffle_element_desc;
 
 /* The caller sets `size`. The strings last as long as the kernel. */

@@ -10,6 +10,7 @@ module riffle
     character(len=*), parameter :: RIFFLE_ENTRY_SYMBOL = "riffle_backend_entry"//c_null_char
     integer(c_int), parameter :: RIFFLE_MAX_FACES = 8
     integer(c_int), parameter :: RIFFLE_INACTIVE = (-1)
+    integer(c_int), parameter :: RIFFLE_MAX_TURNS = 65536
     character(len=*), parameter :: RIFFLE_ELEMENTWISE_EXTENSION = "elementwise"//c_null_char
     integer(c_int), parameter :: RIFFLE_ELEMENTWISE_REVISION = 1
     character(len=*), parameter :: RIFFLE_EXCHANGE_EXTENSION = "exchange"//c_null_char
@@ -42,6 +43,8 @@ module riffle
         enumerator :: RIFFLE_ERROR_UNSUPPORTED
         enumerator :: RIFFLE_ERROR_DEVICE
         enumerator :: RIFFLE_ERROR_LOAD
+        enumerator :: RIFFLE_ERROR_DIVERGED
+        enumerator :: RIFFLE_ERROR_OUTPUT
     end enum
 
     enum, bind(c)
@@ -279,6 +282,13 @@ module riffle
         real(c_double) :: value = 0
     end type
 
+    type, bind(c) :: riffle_loop
+        integer(c_size_t) :: first_stage = 0
+        integer(c_size_t) :: stage_count = 0
+        integer(c_size_t) :: turns = 0
+        type(c_ptr) :: condition = c_null_ptr
+    end type
+
     type, bind(c) :: riffle_element_desc
         integer(c_size_t) :: size = 0
         type(c_ptr) :: name = c_null_ptr
@@ -295,6 +305,8 @@ module riffle
         integer(c_int) :: lanewise = 0
         integer(c_int32_t) :: reserved = 0
         type(c_ptr) :: scalar_types = c_null_ptr
+        integer(c_size_t) :: loop_count = 0
+        type(c_ptr) :: loops = c_null_ptr
     end type
 
     type, bind(c) :: riffle_kernel_info
