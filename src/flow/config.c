@@ -48,10 +48,24 @@ entry *flow_config_constant(document *doc, const char *name, GError **error)
     return NULL;
 }
 
+/* A reference pastes in the first value, and so would be left behind. */
+static bool find_adjustable(document *doc, const char *name, GError **error)
+{
+    const GPtrArray *constants = document_section(doc, "constants")->entries;
+    g_autofree char *reference = g_strdup_printf("%%(%s)s", name);
+    for (guint i = 0; i < constants->len; i++) {
+        const entry *other = constants->pdata[i];
+        if (strstr(other->raw->str, reference))
+            return fail(error, "%s: the constant '%.80s' cannot follow %.80s; write plain %.80s",
+                        doc->name, other->key, reference, name);
+    }
+    return flow_config_constant(doc, name, error) != NULL;
+}
+
 static bool find_constants(document *doc, const settings_context *context, GError **error)
 {
     for (int i = 0; context->adjustables && i < context->adjustables->count; i++)
-        if (!flow_config_constant(doc, context->adjustables->items[i].name, error))
+        if (!find_adjustable(doc, context->adjustables->items[i].name, error))
             return false;
     if (!context->constant)
         return true;

@@ -114,6 +114,7 @@ static void a_constant_that_would_be_left_behind_is_refused(void **state G_GNUC_
         {"nu", "", "nu: this cannot be adjustable, as the code of"},
         {"goal", "-constants/ax\nconstants/ax=2*goal",
          "ax: .*'goal' is adjustable, but this is fixed"},
+        {"goal", "constants/force=2*%(goal)s", "'force' cannot follow %.goal.s; write plain goal"},
         {"idle", "constants/idle=1\nsoln-ics/u=idle", "idle: this is adjustable, but no boundary"},
         {"goal",
          "soln-plugin-tavg/nsteps=1\nsoln-plugin-tavg/dt-out=1\nsoln-plugin-tavg/basename=a\n"

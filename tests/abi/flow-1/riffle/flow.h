@@ -128,7 +128,8 @@ typedef struct {
 
 riffle_status riffle_flow_get_clock(const riffle_flow *flow, riffle_flow_clock *clock);
 
-/* Collective. Writes the state as a .pyfrs, which is whole when the call returns. */
+/* Collective. Writes the state as a .pyfrs, which is whole when the call returns. A relative path
+ * starts at the current folder, not at the case's `folder`. */
 riffle_status riffle_flow_write(riffle_flow *flow, const char *path);
 
 /* ---- The state ---- */
