@@ -87,8 +87,23 @@ static void warn_of_pyramids(const job *j)
             curved);
 }
 
+/* A degree alone gets the smallest rule, which on a tensor-product shape can be far too small. */
+static void warn_of_antialiasing(const job *j, shape_type type)
+{
+    const shape_settings *sets = &j->config->shapes[type];
+    const point_set *rule = sets->volume_quadrature;
+    if (rule && rule->count < sets->solution->count)
+        job_warn(j,
+                 "Warning:  the %s rule of [solver-elements-%s] has %d points, fewer than the "
+                 "solution's %d, "
+                 "so the run may diverge; leave out quad-deg and quad-npts, or ask for more\n",
+                 rule->name, shape_get(type)->name, rule->count, sets->solution->count);
+}
+
 void warn_of_case(const job *j)
 {
+    for (int type = 0; type < SHAPE_ELEMENT_TYPES; type++)
+        warn_of_antialiasing(j, type);
     warn_of_pyramids(j);
     if (j->config->backend.precision == RIFFLE_SINGLE)
         for (int axis = 0; axis < j->mesh->dims; axis++)

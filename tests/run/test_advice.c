@@ -123,6 +123,17 @@ static void coordinates_beyond_single_precision_get_a_warning(void **state G_GNU
     assert_false(warns_of_coordinates(10, SINGLE MOMENT "y"));
 }
 
+static void a_rule_with_too_few_points_gets_a_warning(void **state G_GNUC_UNUSED)
+{
+    g_autoptr(sandbox) box = channel_new("solver/anti-alias=flux");
+    sandbox_succeed(box, 1, CHECK);
+    assert_null(strstr(box->out, "Warning"));
+    channel_write_config(box, "case.ini",
+                         "solver/anti-alias=flux\nsolver-elements-quad/quad-deg=2");
+    sandbox_succeed(box, 1, CHECK);
+    assert_matches(box->out, "Warning: .*solver-elements-quad. has [0-9] points, fewer than");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -131,6 +142,7 @@ int main(void)
         cmocka_unit_test(a_restart_warns_of_another_gas_and_of_its_step),
         cmocka_unit_test(a_large_mesh_gets_the_same_warning_from_run_and_check),
         cmocka_unit_test(coordinates_beyond_single_precision_get_a_warning),
+        cmocka_unit_test(a_rule_with_too_few_points_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
