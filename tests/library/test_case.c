@@ -251,7 +251,7 @@ static void set_uniform(riffle_flow *flow, const double *primitive)
 }
 
 #define AVERAGE                                                                                    \
-    "soln-plugin-tavg/nsteps=5\nsoln-plugin-tavg/dt-out=1\nsoln-plugin-tavg/basename=mean\n"       \
+    "soln-plugin-tavg/nsteps=1\nsoln-plugin-tavg/dt-out=1\nsoln-plugin-tavg/basename=mean\n"       \
     "soln-plugin-tavg/precision=double\nsoln-plugin-tavg/avg-u=u\n"
 
 static void assert_average(const sandbox *box, double wanted)
@@ -289,9 +289,10 @@ static void all_that_steers_or_sums_recovers_from_a_divergence(void **state G_GN
     const boxmesh duct = {SHAPE_QUAD, .cells = {3, 2}, .high = {1, 0.5}, .sides = {{"in", "out"}}};
     g_autoptr(sandbox) box = case_new(&duct, config, AVERAGE "soln-bcs-in/p=1 - fall*(1 + y)");
     riffle_flow *flow = program_open(box, (riffle_flow_desc){ADJUSTING("fall")});
-    assert_ok(riffle_flow_step(flow, 4));
+    /* Early steps are each checked before the monitors see them. */
+    assert_ok(riffle_flow_step(flow, 34));
     assert_ok(riffle_flow_set_constant(flow, "fall", 2));
-    assert_fails(riffle_flow_step(flow, 1), RIFFLE_ERROR_DIVERGED, "not finite");
+    assert_fails(riffle_flow_step(flow, 3), RIFFLE_ERROR_DIVERGED, "not finite");
 
     /* The state may be mended before the constant is. */
     set_uniform(flow, (double[]){1, 0.5, 0, 1});
