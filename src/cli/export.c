@@ -121,7 +121,8 @@ static bool export_files(invocation *call, GError **error)
     const char *const *solutions = arguments + 2, *const *output = solutions + 1;
     while (*output && !is_output(*output))
         output++;
-    if (!g_str_equal(arguments[0], "volume") && !g_str_equal(arguments[0], "boundary"))
+    bool boundary = g_str_equal(arguments[0], "boundary");
+    if (!boundary && !g_str_equal(arguments[0], "volume"))
         return fail(error, "export takes 'volume' or 'boundary' first, or 'stl'; not '%s'",
                     arguments[0]);
     if (!*output)
@@ -130,7 +131,7 @@ static bool export_files(invocation *call, GError **error)
 
     size_t count = output - solutions;
     bool series = g_str_has_suffix(*output, ".pvd");
-    if (count > 1 && !g_file_test(output[-1], G_FILE_TEST_EXISTS))
+    if (boundary && count > 1 && !g_file_test(output[-1], G_FILE_TEST_EXISTS))
         return fail(error, "there is no solution %s; any boundaries' names come after the output",
                     output[-1]);
     if (options.subdivide && g_str_has_suffix(*output, ".csv"))
@@ -141,7 +142,7 @@ static bool export_files(invocation *call, GError **error)
                          : g_str_has_suffix(*output, ".csv") ? WALL_IF_POSSIBLE
                                                              : WALL_IF_REFERENCE;
     wall_adder wall = wall_adder_of(demand, arguments[1], config);
-    if (g_str_equal(arguments[0], "boundary")) {
+    if (boundary) {
         options.boundaries = output + 1;
         options.adder = &wall.adder;
     } else if (output[1]) {

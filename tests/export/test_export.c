@@ -188,6 +188,7 @@ static void mistakes_are_explained_and_write_nothing(void **state G_GNUC_UNUSED)
         {"volume box.msh early.pyfrs late.pyfrs o.vtu", "must end in .pvd"},
         {"volume box.msh early.pyfrs o.vtu wall", "'wall' follows the output"},
         {"volume box.msh early.pyfrs absent.pyfrs o.pvd", "absent.pyfrs: No such file"},
+        {"boundary box.msh early.pyfrs wall o.vtu", "names come after the output"},
         {"volume box.msh late.pyfrs mean.pyfrs o.pvd", "both at t = 10"},
         {"volume box.msh early.pyfrs absent/o.vtu", "cannot write absent/o.vtu"},
         {"volume box.msh early.pyfrs o.vtu -f vorticty", "did you mean 'vorticity'"},
