@@ -92,7 +92,7 @@ static void derivatives_agree_with_differences(void **state G_GNUC_UNUSED)
         if (assert_derivative(text, random))
             g_ptr_array_add(smooth, (char *)name);
     }
-    assert_int_equal(smooth->len, 33);
+    assert_int_equal(smooth->len, 34);
 
     int judged = 0;
     for (int i = 0; i < 1000; i++) {
