@@ -59,8 +59,9 @@ typedef int mask;
 typedef RF_JOIN(RF_SCALAR, RF_WIDTH) real;
 typedef RF_JOIN(RF_MASK, RF_WIDTH) mask;
 #define ANY(condition) any((mask)(condition) != 0)
-/* PoCL's any() takes the vector apart, where the compiler's own needs one instruction. */
-#ifdef __has_builtin
+/* PoCL's any() takes the vector apart, where the compiler's own needs one instruction. Oclgrind,
+ * for one, cannot run the latter. */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && defined(__has_builtin)
 #if __has_builtin(__builtin_reduce_or)
 #undef ANY
 #define ANY(condition) (__builtin_reduce_or((mask)(condition) != 0) < 0)
