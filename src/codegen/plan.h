@@ -98,11 +98,10 @@ static inline bool plan_is_one_point(const element_plan *plan, size_t space)
     return plan->spaces[space].points == 1 && !plan->spaces[space].faces;
 }
 
-/* Whether a loop starts or ends just before a stage, which may be one past the last. */
+/* Whether a loop starts or ends just before a stage. */
 static inline bool plan_crosses_loop(const element_plan *plan, size_t stage)
 {
-    return (stage ? plan->stages[stage - 1].loop : NULL) !=
-           (stage < plan->stage_count ? plan->stages[stage].loop : NULL);
+    return (stage ? plan->stages[stage - 1].loop : NULL) != plan->stages[stage].loop;
 }
 
 static inline bool plan_has_loops(const element_plan *plan)

@@ -1,4 +1,5 @@
 /* A solution file with its mesh, as a program's arrays. */
+#include "config/suggest.h"
 #include "export/export.h"
 #include "io/mesh_file.h"
 #include "library/inputs.h"
@@ -171,10 +172,9 @@ static void renumber_boundaries(const riffle_result *result, char *const *asked)
 {
     const mesh_part *mesh = result->mesh;
     g_autofree int32_t *places = g_new0(int32_t, mesh->boundary_count);
-    for (int32_t place = (int32_t)g_strv_length((char **)asked); place--;)
-        for (int b = 0; b < mesh->boundary_count; b++)
-            if (g_ascii_strcasecmp(asked[place], mesh->boundary_names[b]) == 0)
-                places[b] = place;
+    size_t count = g_strv_length((char **)asked);
+    for (int b = 0; b < mesh->boundary_count; b++)
+        places[b] = suggest_find(mesh->boundary_names[b], (const char *const *)asked, count);
     for (int64_t cell = 0; cell < result->grid->cell_count; cell++)
         result->grid->labels[cell] = places[result->grid->labels[cell]];
 }

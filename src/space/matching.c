@@ -1,8 +1,7 @@
 #include "space/matching.h"
 
+#include "element/vector.h"
 #include "space/metrics.h"
-
-#include <math.h>
 
 /* The walls of one kind in a block. */
 typedef struct {
@@ -10,34 +9,30 @@ typedef struct {
     riffle_matrix *interpolate, *heights;
 } matching;
 
-static double dot(const double a[3], const double b[3])
-{
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-}
-
 /* Moves a point of a face by a share of the way to the nearest point of the face, edge or corner
  * that is furthest from that face. The first two edges of such a face are at right angles. */
 static void move_inwards(shape_type type, int face, double share, double *point)
 {
     const shape_info *shape = shape_get(type);
     const double *first = NULL;
-    double offset[3] = {0}, target[3] = {0};
+    vector offset = {0}, target = {0};
     for (int c = 0, edges = 0; c < shape->corner_count && edges < 2; c++) {
         const double *corner = shape->corners[c];
         if (shape_height_above(type, face, corner) < shape_height(type, face) - 1e-9)
             continue;
-        double edge[3] = {0};
+        vector edge = {0};
         edges += first != NULL;
         first = first ? first : corner;
         for (int d = 0; d < shape->dims; d++) {
-            offset[d] = point[d] - first[d];
-            edge[d] = corner[d] - first[d];
+            offset.at[d] = point[d] - first[d];
+            edge.at[d] = corner[d] - first[d];
         }
         for (int d = 0; d < shape->dims; d++)
-            target[d] += edges ? edge[d] * dot(offset, edge) / dot(edge, edge) : first[d];
+            target.at[d] +=
+                edges ? edge.at[d] * vector_dot(offset, edge) / vector_dot(edge, edge) : first[d];
     }
     for (int d = 0; d < shape->dims; d++)
-        point[d] += share * (target[d] - point[d]);
+        point[d] += share * (target.at[d] - point[d]);
 }
 
 static dense *points_inside(const reference *ref, double share)
@@ -82,12 +77,12 @@ static bool fill_heights(const block_element *element, double *heights, const vo
         measured |= wanted;
         double rise = job->wall->matching_height * shape_height(ref->type, f);
         for (int p = ref->face_first[f]; p < ref->face_first[f + 1]; p++) {
-            double normal[3] = {0};
+            vector normal = {0};
             for (int i = 0; wanted && i < dims * dims; i++)
-                normal[i % dims] +=
+                normal.at[i % dims] +=
                     ref->shape->faces[f].normal[i / dims] * metrics[p * dims * dims + i];
             heights[job->block->affine ? f : p] =
-                wanted ? rise * determinants[p] / sqrt(dot(normal, normal)) : 1;
+                wanted ? rise * determinants[p] / vector_length(normal) : 1;
         }
     }
     return true;
