@@ -98,6 +98,12 @@ tests_opencl_test_element_SOURCES = tests/opencl/test_element.c tests/opencl/ele
 	tests/opencl/element_model.h
 tests_opencl_test_element_LDADD = $(HARNESS_LIBS)
 
+check_PROGRAMS += tests/opencl/test_loops
+TESTS += tests/opencl/test_loops
+tests_opencl_test_loops_SOURCES = tests/opencl/test_loops.c tests/opencl/element_model.c \
+	tests/opencl/element_model.h
+tests_opencl_test_loops_LDADD = $(HARNESS_LIBS)
+
 check_PROGRAMS += tests/opencl/test_ways
 TESTS += tests/opencl/test_ways
 tests_opencl_test_ways_SOURCES = tests/opencl/test_ways.c tests/opencl/element_model.c \

@@ -41,6 +41,17 @@ size_t model_field(model *m, riffle_field field, bool has_matrix);
 /* A second name for a field's matrix. */
 size_t model_alias(model *m, const char *name, size_t field);
 
+/* A field with a matrix, and one without. */
+static inline size_t stored(model *m, const char *name, size_t space, size_t vars)
+{
+    return model_field(m, (riffle_field){.name = name, .space = space, .vars = vars}, true);
+}
+
+static inline size_t temporary(model *m, const char *name, size_t space, size_t vars)
+{
+    return model_field(m, (riffle_field){.name = name, .space = space, .vars = vars}, false);
+}
+
 void model_add_body(model *m, const char *in, const char *out, const char *text, model_body *body);
 /* An operator of `rows` by `columns` blocks. The same kind and shape always have the same values.
  */
@@ -57,5 +68,14 @@ void model_add_loop(model *m, size_t stages, const char *condition, size_t turns
 
 /* Runs the kernel twice, the second time with a new scalar, and compares every matrix. */
 riffle_kernel *model_check(model *m);
+
+/* With the change, the model `m` is refused. It needs `r` and a `kernel`. */
+#define assert_broken(change, words)                                                               \
+    do {                                                                                           \
+        model saved = *m;                                                                          \
+        change;                                                                                    \
+        assert_refused(r, r->api->element_create(r->context, &m->desc, &kernel), words);           \
+        *m = saved;                                                                                \
+    } while (0)
 
 #endif

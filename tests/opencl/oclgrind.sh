@@ -5,7 +5,8 @@ set -eu
 cd "$1"
 shift
 [ $# -gt 0 ] || set -- tests/opencl/test_matrix tests/opencl/test_pointwise \
-    tests/opencl/test_product tests/opencl/test_element tests/toolkit/test_toolkit
+    tests/opencl/test_product tests/opencl/test_element tests/opencl/test_loops \
+    tests/toolkit/test_toolkit
 
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
