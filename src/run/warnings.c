@@ -79,7 +79,7 @@ static void warn_of_pyramids(const job *j)
         curved += block->curved[e];
     comm_reduce_counts(j->world, COMM_SUM, &curved, 1);
     if (curved && !j->mesh->rational_pyramids)
-        job_say(
+        job_warn(
             j,
             "Warning:  %" G_GINT64_FORMAT
             " pyramids are curved, and in PyFR's basis disturb a uniform stream; "

@@ -1,4 +1,6 @@
 /* The library as a guest: what it leaves alone, and what it puts up with. */
+#include "support/cases.h"
+
 #include "library/program.h"
 
 #include <fcntl.h>
@@ -71,6 +73,19 @@ static void messages_go_to_the_listener_alone(void **state G_GNUC_UNUSED)
     H5Fclose(H5I_INVALID_HID);
     assert_int_equal(hdf5_errors, 1);
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
+static void a_fault_of_the_mesh_is_a_warning_too(void **state G_GNUC_UNUSED)
+{
+    static const char config[] = "[constants]\nnu = 0\nax = 1\nay = 0\naz = 0\n"
+                                 "[solver]\nsystem = burgers\norder = 1\n"
+                                 "[solver-time-integrator]\ntend = 1\ndt = 0.001\n"
+                                 "[soln-ics]\nu = 1\n";
+    const boxmesh mesh = {.shape = SHAPE_PYR, .cells = {3}, .order = 2, .warp = 0.2};
+    g_autoptr(sandbox) box = case_new(&mesh, config, NULL);
+    g_autoptr(GString) said = g_string_new(NULL);
+    program_close(program_open(box, (riffle_flow_desc){.listener = program_listen, .user = said}));
+    assert_matches(said->str, "\nW Warning: +162 pyramids are curved");
 }
 
 /* A system need have no locale but C, so this one is made here. */
@@ -227,6 +242,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(signals_stay_the_programs),
         cmocka_unit_test(messages_go_to_the_listener_alone),
+        cmocka_unit_test(a_fault_of_the_mesh_is_a_warning_too),
         cmocka_unit_test(the_programs_locale_and_arithmetic_change_nothing),
         cmocka_unit_test(two_cases_keep_apart),
         cmocka_unit_test(structures_and_handles_follow_the_abis_rules),
