@@ -112,11 +112,15 @@ void sandbox_start(sandbox *box, int ranks, const char *command)
     if (ranks > 1)
         skip();
 #endif
+    /* Open MPI would give the ranks only the first of several drivers. */
+    const char *drivers = g_getenv("OCL_ICD_FILENAMES");
+    g_autofree char *quoted = drivers ? g_shell_quote(drivers) : NULL;
     /* Open MPI leaks from components that it unloads, so no suppression can name them. */
     g_autofree char *line =
         ranks > 1 ? g_strdup_printf("mpirun --allow-run-as-root --oversubscribe --bind-to none "
                                     "--mca mpi_yield_when_idle 1 -x LSAN_OPTIONS=detect_leaks=0 "
-                                    "-n %d %s",
+                                    "%s%s -n %d %s",
+                                    quoted ? "-x OCL_ICD_FILENAMES=" : "", quoted ? quoted : "",
                                     ranks, command)
                   : g_strdup(command);
     g_auto(GStrv) words = NULL;
