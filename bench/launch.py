@@ -65,7 +65,10 @@ def microseconds(launch: Callable[[], object], finish: Callable[[], None]) -> li
 def main(rounds: int) -> None:
     context = riffle.Context("single")
     device = context.device
-    same = cl.get_platforms()[device.platform_index].get_devices()[device.device_index]
+    # PyOpenCL's wheel has a loader of its own, which may list the platforms in another order.
+    platform = next(p for p in cl.get_platforms() if p.name.strip() == device.platform)
+    same = platform.get_devices()[device.device_index]
+    assert same.name.strip() == device.name, "the two have different devices"
     queue = cl.CommandQueue(cl.Context([same]))
     x = context.zeros(ITEMS)
     host = x.read()
