@@ -72,6 +72,13 @@ typedef RF_JOIN(RF_MASK, RF_WIDTH) mask;
 /* A matrix as parameters of a kernel. Its shape is left to run time, so programs are shared. */
 #define RF_MATRIX(type, m)                                                                         \
     global type *m##_data, ulong m##_offset, ulong m##_stride, uint m##_points, uint m##_lane
+/* The same layout as members of the struct rf_pack, and as constants again. */
+#define RF_PACK_LAYOUT(m)                                                                          \
+    ulong m##_offset, m##_stride;                                                                  \
+    uint m##_points, m##_lane;
+#define RF_UNPACK_LAYOUT(m)                                                                        \
+    const ulong m##_offset = rf_pack.m##_offset, m##_stride = rf_pack.m##_stride;                  \
+    const uint m##_points = rf_pack.m##_points, m##_lane = rf_pack.m##_lane;
 #define RF_PRESENT(m) (m##_points != 0)
 
 /* Entry (p, v, e) of a matrix. Each index is evaluated once, since it may be a caller's `j++`. */
@@ -88,6 +95,18 @@ RF_STATIC ulong rf_place(ulong p, ulong e, uint points)
 /* The point and element of work-item i, in the order of memory. */
 #define RF_POINT(i, points) ((i) / RF_LANES % (points))
 #define RF_ELEMENT(i, points) ((i) / RF_LANES / (points) * RF_LANES + (i) % RF_LANES)
+
+/* Visits a work-item's run of entries as rf_item. The loop steps over the lanes past the last
+ * element, for a test of each entry would cost the vectors their speed. */
+#define RF_FOR_RUN(run, points)                                                                    \
+    const ulong rf_spare = rf_elements % RF_LANES, rf_whole = (rf_elements - rf_spare) * (points); \
+    const ulong rf_stop = min((ulong)(get_global_id(0) + 1) * (run),                               \
+                              rf_whole + (rf_spare ? RF_LANES * (ulong)(points) : 0));             \
+    for (ulong rf_from = get_global_id(0) * (run), rf_to; rf_from < rf_stop;                       \
+         rf_from = max(rf_to, rf_from + RF_LANES))                                                 \
+        for (ulong rf_item = (rf_to = rf_from < rf_whole ? min(rf_stop, rf_whole)                  \
+                                                         : rf_from + rf_spare, rf_from);           \
+             rf_item < rf_to; rf_item++)
 
 /* One face of one element. The offset is negative if the face is inactive. */
 typedef struct {

@@ -153,8 +153,34 @@ static bool are_crowded(const arguments *a)
     return parameters_are_crowded(a->context, matrices, numbers);
 }
 
+/* The layouts of an argument, as "rf_m" and "rf_v", unless they are built in. */
+static void layouts_add(text *t, const char *macro, const argument *arg, bool crowded)
+{
+    if (crowded)
+        return;
+    text_add(t, "%s(rf_m%zu)\n", macro, arg->index);
+    if (arg->given.view)
+        text_add(t, "%s(rf_v%zu)\n", macro, arg->index);
+}
+
+/* In the order of arguments_pass(). */
+static void pack_define(text *t, const arguments *a)
+{
+    bool crowded = are_crowded(a);
+    text_add(t, "typedef struct {\nulong rf_elements;\n");
+    for (size_t i = 0; i < a->count; i++) {
+        argument arg = argument_at(a, i);
+        if (arg.given.scope == RIFFLE_SCALAR)
+            text_add(t, "%s rf_s%zu;\n", type_name(arg.type), i);
+        else if (arg.given.access != RIFFLE_ADD)
+            layouts_add(t, "RF_PACK_LAYOUT", &arg, crowded);
+    }
+    text_add(t, "} rf_numbers;\n");
+}
+
 void arguments_add_library(text *t, const arguments *a)
 {
+    pack_define(t, a);
     if (a->grid)
         grid_add_library(t, a->grid);
     for (size_t i = 0; i < a->count; i++)
@@ -163,28 +189,46 @@ void arguments_add_library(text *t, const arguments *a)
                      type_name(a->args[i].matrix->type));
 }
 
-void arguments_add_parameters(text *t, const arguments *a)
+static void pointer_add(text *t, bool crowded, const char *type, const char *prefix, size_t index,
+                        const riffle_matrix *matrix)
+{
+    if (crowded)
+        parameters_add_matrix(t, crowded, type, prefix, index, matrix);
+    else
+        text_add(t, ",\nglobal %s *%s%zu_data", type, prefix, index);
+}
+
+void arguments_add_opening(text *t, const arguments *a)
 {
     bool crowded = are_crowded(a);
+    text_add(t, "const rf_numbers rf_pack");
     for (size_t i = 0; i < a->count; i++) {
         argument arg = argument_at(a, i);
-        if (arg.given.access == RIFFLE_ADD)
+        if (arg.given.access == RIFFLE_ADD || arg.given.scope == RIFFLE_SCALAR)
             continue;
         char type[16];
         snprintf(type, sizeof type, "%s%s", arg.given.access == RIFFLE_IN ? "const " : "",
                  type_name(arg.type));
-        if (arg.given.scope == RIFFLE_SCALAR)
-            text_add(t, ",\n%s %s", type, arg.given.name);
-        else
-            parameters_add_matrix(t, crowded, type, "rf_m", i, arg.values);
+        pointer_add(t, crowded, type, "rf_m", i, arg.values);
         if (arg.given.view)
-            parameters_add_matrix(t, crowded, "const long", "rf_v", i, arg.shape);
+            pointer_add(t, crowded, "const long", "rf_v", i, arg.shape);
+    }
+
+    text_add(t, ")\n{\nconst ulong rf_elements = rf_pack.rf_elements;\n");
+    for (size_t i = 0; i < a->count; i++) {
+        argument arg = argument_at(a, i);
+        if (arg.given.scope == RIFFLE_SCALAR)
+            text_add(t, "const %s %s = rf_pack.rf_s%zu;\n", type_name(arg.type), arg.given.name, i);
+        else if (arg.given.access != RIFFLE_ADD)
+            layouts_add(t, "RF_UNPACK_LAYOUT", &arg, crowded);
     }
 }
 
 void arguments_pass(riffle_kernel *launch, const arguments *a)
 {
     bool crowded = are_crowded(a);
+    launch_add_pack(launch);
+    launch_add_long(launch, (int64_t)a->elements);
     for (size_t i = 0; i < a->count; i++) {
         argument arg = argument_at(a, i);
         if (arg.given.access == RIFFLE_ADD)

@@ -26,10 +26,11 @@ riffle_status arguments_check(const arguments *a, const char *name);
 /* The traffic of one run. */
 uint64_t arguments_bytes(const arguments *a);
 
-/* Adds what the arguments need ahead of the prelude, if there is a grid. */
+/* Adds what the arguments need ahead of the prelude. */
 void arguments_add_library(text *t, const arguments *a);
-/* Adds kernel parameters, each after a comma. arguments_pass() gives a launch their values. */
-void arguments_add_parameters(text *t, const arguments *a);
+/* Adds a kernel's last parameters, and the start of its block, which declares rf_elements and the
+ * scalars. arguments_pass() gives a launch their values, after all its others. */
+void arguments_add_opening(text *t, const arguments *a);
 void arguments_pass(riffle_kernel *launch, const arguments *a);
 
 /* Add the statements that come before and after the body, at point rf_p of element rf_e. Outputs

@@ -11,6 +11,7 @@
 typedef struct {
     char *name;
     cl_uint index;
+    size_t packed_at; /* counts only if `index` is the pack's */
     riffle_type type;
     double value;
 } named_scalar;
@@ -22,6 +23,13 @@ typedef struct {
     cl_uint index;
     bool is_stale; /* the driver has yet to hear of a swap */
 } buffer_argument;
+
+/* Numbers that travel as one struct. */
+typedef struct {
+    text bytes;
+    cl_uint index;
+    bool exists, is_stale;
+} number_pack;
 
 typedef struct {
     riffle_kernel base;
@@ -36,6 +44,7 @@ typedef struct {
     named_scalar *scalars;
     size_t buffer_count;
     buffer_argument *buffers;
+    number_pack pack;
 } launch_kernel;
 
 static void tail_release(buffer_argument *b)
@@ -59,8 +68,12 @@ static riffle_status buffer_set(launch_kernel *self, buffer_argument *b)
                             b->offset ? &b->tail : &b->memory->cl);
 }
 
-static riffle_status buffers_refresh(launch_kernel *self)
+static riffle_status arguments_refresh(launch_kernel *self)
 {
+    number_pack *pack = &self->pack;
+    if (pack->is_stale)
+        TRY(launch_set_bytes(&self->base, pack->index, pack->bytes.length, pack->bytes.data));
+    pack->is_stale = false;
     for (size_t i = 0; i < self->buffer_count; i++) {
         buffer_argument *b = &self->buffers[i];
         if (b->is_stale)
@@ -76,7 +89,7 @@ static riffle_status launch_run(riffle_kernel *kernel, wait_list wait, cl_event 
     riffle_context *context = kernel->base.context;
     if (!self->has_work)
         return events_join(context, wait, done);
-    TRY(buffers_refresh(self));
+    TRY(arguments_refresh(self));
 
     AUTO_EVENT cl_event timed = NULL;
     cl_event *event = done ? done : context->profile ? &timed : NULL;
@@ -123,7 +136,13 @@ static riffle_status scalar_set(riffle_kernel *launch, const named_scalar *scala
         number.i64 = (int64_t)value;
     else
         number.u32 = (uint32_t)value;
-    return launch_set_bytes(launch, scalar->index, type_size(scalar->type), &number);
+
+    number_pack *pack = &((launch_kernel *)launch)->pack;
+    if (!pack->exists || scalar->index != pack->index)
+        return launch_set_bytes(launch, scalar->index, type_size(scalar->type), &number);
+    memcpy(pack->bytes.data + scalar->packed_at, &number, type_size(scalar->type));
+    pack->is_stale = true;
+    return RIFFLE_OK;
 }
 
 static riffle_status launch_bind(riffle_kernel *kernel, const char *name, double value, bool *found)
@@ -162,6 +181,7 @@ static void launch_release(riffle_kernel *kernel)
         object_drop(self->buffers[i].memory);
     }
     free(self->buffers);
+    text_free(&self->pack.bytes);
 }
 
 riffle_status launch_create(riffle_context *context, const launch_desc *desc, riffle_kernel **out)
@@ -229,9 +249,34 @@ void launch_add_buffer(riffle_kernel *launch, buffer *memory)
         launch_add_bytes(launch, sizeof(cl_mem), &(cl_mem){NULL});
 }
 
+void launch_add_pack(riffle_kernel *launch)
+{
+    launch_kernel *self = (launch_kernel *)launch;
+    self->pack = (number_pack){.index = self->argument_count++, .exists = true, .is_stale = true};
+    argument_count_bytes(self, 0);
+}
+
+static void pack_align(number_pack *pack, size_t alignment)
+{
+    static const char padding[sizeof(cl_ulong)];
+    size_t length = pack->bytes.length;
+    text_add_bytes(&pack->bytes, padding, size_round_up(length, alignment) - length);
+}
+
+static void number_add(riffle_kernel *launch, size_t size, const void *value)
+{
+    number_pack *pack = &((launch_kernel *)launch)->pack;
+    if (!pack->exists) {
+        launch_add_bytes(launch, size, value);
+        return;
+    }
+    pack_align(pack, size);
+    text_add_bytes(&pack->bytes, value, size);
+}
+
 void launch_add_long(riffle_kernel *launch, int64_t value)
 {
-    launch_add_bytes(launch, sizeof value, &value);
+    number_add(launch, sizeof value, &value);
 }
 
 void launch_add_matrix(riffle_kernel *launch, const riffle_matrix *matrix)
@@ -242,17 +287,26 @@ void launch_add_matrix(riffle_kernel *launch, const riffle_matrix *matrix)
     launch_add_buffer(launch, m->buffer);
     launch_add_long(launch, (int64_t)m->offset);
     launch_add_long(launch, (int64_t)m->leading_dimension);
-    launch_add_bytes(launch, sizeof points, &points);
-    launch_add_bytes(launch, sizeof lane, &lane);
+    number_add(launch, sizeof points, &points);
+    number_add(launch, sizeof lane, &lane);
 }
 
 static riffle_status scalar_add(launch_kernel *self, const char *name, riffle_type type,
                                 double value)
 {
     riffle_context *context = self->base.base.context;
-    named_scalar scalar = {.index = self->argument_count++, .type = type, .value = value};
+    named_scalar scalar = {.type = type, .value = value};
     TRY(type_resolve(context, &scalar.type));
-    argument_count_bytes(self, type_size(scalar.type));
+    size_t size = type_size(scalar.type);
+    if (self->pack.exists) {
+        number_add(&self->base, size, &(cl_ulong){0});
+        TRY(text_check(context, &self->pack.bytes));
+        scalar.index = self->pack.index;
+        scalar.packed_at = self->pack.bytes.length - size;
+    } else {
+        scalar.index = self->argument_count++;
+        argument_count_bytes(self, size);
+    }
     if (name) {
         TRY(memory_grow(context, self->scalar_count, sizeof scalar, &self->scalars));
         TRY(memory_copy_string(context, name, &scalar.name));
@@ -278,10 +332,15 @@ riffle_status launch_set_size(riffle_kernel *launch, size_t dimensions, const si
 {
     launch_kernel *self = (launch_kernel *)launch;
     riffle_context *context = launch->base.context;
-    if (self->status == RIFFLE_OK && self->argument_bytes > context->device.parameter_bytes)
+    TRY(self->status);
+    if (self->pack.exists)
+        pack_align(&self->pack, sizeof(cl_ulong));
+    TRY(text_check(context, &self->pack.bytes));
+    size_t bytes = self->argument_bytes + self->pack.bytes.length;
+    if (bytes > context->device.parameter_bytes)
         return context_decline(context,
                                "kernel '%s' has %zu bytes of arguments, but the device takes %zu",
-                               launch->name, self->argument_bytes, context->device.parameter_bytes);
+                               launch->name, bytes, context->device.parameter_bytes);
     self->dimensions = dimensions;
     self->has_local = local;
     self->has_work = true;
@@ -290,7 +349,7 @@ riffle_status launch_set_size(riffle_kernel *launch, size_t dimensions, const si
         self->global[i] = size_round_up(global[i], self->local[i]);
         self->has_work &= global[i] != 0;
     }
-    return self->status;
+    return arguments_refresh(self);
 }
 
 /* PoCL compiles a kernel again for each size of group, so the size ignores the items. */

@@ -25,6 +25,9 @@ void launch_add_buffer(riffle_kernel *launch, buffer *memory);
 void launch_add_tail(riffle_kernel *launch, buffer *memory, size_t offset);
 /* The parameters of RF_MATRIX. For NULL, RF_PRESENT is false. */
 void launch_add_matrix(riffle_kernel *launch, const riffle_matrix *matrix);
+/* One struct, which takes all later longs, scalars and layouts, each aligned to its own size. Its
+ * first member must be a long. A launch costs the driver less for each argument that it lacks. */
+void launch_add_pack(riffle_kernel *launch);
 /* A `long` or `ulong`. */
 void launch_add_long(riffle_kernel *launch, int64_t value);
 /* A number of any type, RIFFLE_REAL included. kernel_bind changes it if `name` is not NULL. */

@@ -29,30 +29,38 @@ static void opening_write(text *t, const riffle_pointwise_desc *desc, const argu
 }
 
 /* With `listed`, a launch takes only the entries of one round. */
-static void kernel_write(text *t, const riffle_pointwise_desc *desc, const arguments *a,
-                         const riffle_faces *faces, bool listed)
+static void loop_open(text *t, const arguments *a, bool listed)
 {
-    opening_write(t, desc, a);
-    text_add(t, "\nkernel void rf_pointwise(ulong rf_elements");
-    if (faces)
-        text_add(t, ",\nglobal const rf_link *rf_links, global const rf_face_point *rf_points");
-    if (listed)
-        text_add(t, ",\nglobal const ulong *rf_list, ulong rf_first, ulong rf_end, ulong rf_run");
-    arguments_add_parameters(t, a);
-    text_add(t, ")\n{\n%s", a->context->is_cpu ? "RF_LONE_ITEM;\n" : "");
-
+    bool in_runs = !listed && a->context->is_cpu;
     if (listed)
         text_add(t, "rf_first += get_global_id(0) * rf_run;\n"
                     "for (ulong rf_k = rf_first; rf_k < min(rf_first + rf_run, rf_end); rf_k++) {\n"
                     "const ulong rf_item = rf_list[rf_k];\n");
+    else if (in_runs)
+        text_add(t, "RF_FOR_RUN(%d, %zu) {\n", CPU_RUN, a->points);
     else
-        text_add(t,
-                 "for (uint rf_k = 0; rf_k < %1$zu; rf_k++) {\n"
-                 "const ulong rf_item = get_global_id(0) * %1$zu + rf_k;\n",
-                 run_length(a->context));
-    text_add(t, "const ulong rf_p = RF_POINT(rf_item, %zu);\n", desc->points);
-    text_add(t, "const ulong rf_e = RF_ELEMENT(rf_item, %zu);\n", desc->points);
-    text_add(t, "if (rf_e >= rf_elements)\ncontinue;\n");
+        text_add(t, "for (uint rf_k = 0; rf_k < 1; rf_k++) {\n"
+                    "const ulong rf_item = get_global_id(0);\n");
+    text_add(t, "const ulong rf_p = RF_POINT(rf_item, %zu);\n", a->points);
+    text_add(t, "const ulong rf_e = RF_ELEMENT(rf_item, %zu);\n", a->points);
+    if (!in_runs)
+        text_add(t, "if (rf_e >= rf_elements)\ncontinue;\n");
+}
+
+static void kernel_write(text *t, const riffle_pointwise_desc *desc, const arguments *a,
+                         const riffle_faces *faces, bool listed)
+{
+    opening_write(t, desc, a);
+    text_add(t, "\nkernel void rf_pointwise(");
+    if (faces)
+        text_add(t, "global const rf_link *rf_links, global const rf_face_point *rf_points,\n");
+    if (listed)
+        text_add(t, "global const ulong *rf_list, ulong rf_first, ulong rf_end, ulong rf_run,\n");
+    arguments_add_opening(t, a);
+    if (a->context->is_cpu)
+        text_add(t, "RF_LONE_ITEM;\n");
+
+    loop_open(t, a, listed);
     if (faces)
         text_add(t,
                  "const int rf_face = rf_points[rf_p].face;\n"
@@ -103,7 +111,6 @@ riffle_status pointwise_build(riffle_context *context, const riffle_pointwise_de
 
     AUTO_DROP riffle_kernel *kernel = NULL;
     TRY(launch_create(context, &launch, &kernel));
-    launch_add_long(kernel, (int64_t)desc->elements);
     if (faces) {
         launch_add_buffer(kernel, faces->link_buffer);
         launch_add_buffer(kernel, faces->point_buffer);
@@ -121,7 +128,6 @@ static riffle_status round_add(riffle_kernel *sequence, const arguments *a, laun
     AUTO_DROP riffle_kernel *kernel = NULL;
     launch.bytes = launch.bytes / (a->points * a->elements) * round.count;
     TRY(launch_create(a->context, &launch, &kernel));
-    launch_add_long(kernel, (int64_t)a->elements);
     launch_add_buffer(kernel, list);
     launch_add_long(kernel, (int64_t)round.first);
     launch_add_long(kernel, (int64_t)(round.first + round.count));

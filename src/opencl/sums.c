@@ -76,12 +76,14 @@ void sums_add_kernel(text *t, const riffle_pointwise_desc *desc, const arguments
 {
     const riffle_matrix *target = a->args[first].view->matrix;
     const char *type = type_name(target->type);
-    text_add(t,
-             "\nkernel void rf_pointwise(ulong rf_count, global const long *rf_places,\n"
-             "global const uint *rf_starts, global const uint *rf_terms, RF_MATRIX(%s, rf_target)",
-             type);
-    arguments_add_parameters(t, a);
-    text_add(t, ")\n{\n%s", a->context->is_cpu ? "RF_LONE_ITEM;\n" : "");
+    text_add(
+        t,
+        "\nkernel void rf_pointwise(ulong rf_count, global const long *rf_places,\n"
+        "global const uint *rf_starts, global const uint *rf_terms, RF_MATRIX(%s, rf_target),\n",
+        type);
+    arguments_add_opening(t, a);
+    if (a->context->is_cpu)
+        text_add(t, "RF_LONE_ITEM;\n");
     text_add(t,
              "for (uint rf_k = 0; rf_k < %1$zu; rf_k++) {\n"
              "const ulong rf_n = get_global_id(0) * %1$zu + rf_k;\n"

@@ -63,6 +63,35 @@ static void each_scope_reads_its_entry(void **state)
         scopes_check(*state, rig_below(*state, 60), true);
 }
 
+/* They travel in one struct, which the host and the device must pad alike. */
+static void scalars_of_any_types_lie_among_matrices(void **state)
+{
+    rig *r = *state;
+    enum { N = 3, ARGS = 9 };
+    static const riffle_type types[] = {RIFFLE_REAL, RIFFLE_FLOAT32, RIFFLE_INT32, RIFFLE_INT64};
+    static const char *const names[ARGS] = {"a", "b", "c", "d", "e", "f", "g", "h", "y"};
+    for (int trial = 0; trial < 3; trial++) {
+        window y = window_draw(r, (shape){1, ARGS - 1, N}, true);
+        size_t place = rig_below(r, ARGS);
+        riffle_arg args[ARGS];
+        for (size_t i = 0; i < ARGS - 1; i++)
+            args[i + (i >= place)] =
+                (riffle_arg){names[i], RIFFLE_IN, RIFFLE_SCALAR, .value = (double)i,
+                             .type = types[rig_below(r, 4)]};
+        args[place] = (riffle_arg){"y", RIFFLE_OUT, .matrix = y.slice};
+        riffle_kernel *kernel = pointwise_make(r, 1, N, ARGS, args,
+                                               "y[0] = a, y[1] = b, y[2] = c, y[3] = d;\n"
+                                               "y[4] = e, y[5] = f, y[6] = g, y[7] = h;");
+        size_t changed = rig_below(r, ARGS - 1);
+        rig_run(r, kernel);
+        assert_ok(r, r->api->kernel_bind(kernel, names[changed], -77));
+        rig_run(r, kernel);
+        for (size_t i = 0; i < (size_t)N * (ARGS - 1); i++)
+            *window_at(&y, i) = i % (ARGS - 1) == changed ? -77 : (double)(i % (ARGS - 1));
+        assert_matrix(r, y.whole, y.values, 0);
+    }
+}
+
 static void columns_and_tables_are_reached_in_place(void **state)
 {
     rig *r = *state;
@@ -228,6 +257,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_scope_reads_its_entry),
+        cmocka_unit_test(scalars_of_any_types_lie_among_matrices),
         cmocka_unit_test(columns_and_tables_are_reached_in_place),
         cmocka_unit_test(short_loops_keep_their_meaning),
         cmocka_unit_test(views_gather_and_scatter),

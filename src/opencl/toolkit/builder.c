@@ -86,7 +86,6 @@ static riffle_status add_list(riffle_builder *b, const riffle_list_spec *spec)
 /* Gives a pass the arguments that both end with. */
 static riffle_status finish_pass(riffle_kernel *pass, const arguments *args)
 {
-    launch_add_long(pass, (int64_t)args->elements);
     arguments_pass(pass, args);
     return launch_set_items(pass, args->elements);
 }

@@ -6,10 +6,9 @@
 
 static void add_opening(text *t, const arguments *args)
 {
-    text_add(t, "ulong rf_object_count");
-    arguments_add_parameters(t, args);
-    text_add(t, ")\n{\nconst ulong rf_p = 0, rf_e = get_global_id(0), rf_item = rf_e;\n"
-                "if (rf_e >= rf_object_count)\nreturn;\nconst long i = rf_e;\n");
+    arguments_add_opening(t, args);
+    text_add(t, "const ulong rf_p = 0, rf_e = get_global_id(0), rf_item = rf_e;\n"
+                "if (rf_e >= rf_elements)\nreturn;\nconst long i = rf_e;\n");
 }
 
 static void add_body(text *t, const riffle_builder *b, const riffle_builder_desc *desc,
@@ -79,6 +78,7 @@ void builder_write_source(text *t, const riffle_builder *b, const riffle_builder
     source_add_preamble(t, b->base.context, 1);
     text_add(t, "#define RF_INDEX %s\n", type_name(b->index_type));
     source_add_library(t, "lists.cl");
+    arguments_add_library(t, args);
     source_add_user(t, &desc->code.prelude, &desc->code);
     add_count(t, b, desc, args);
     add_write(t, b, desc, args);

@@ -256,10 +256,10 @@ static void add_row(text *t, const request *r, const char *lanes)
 static void add_kernel(text *t, const request *r, const walk *w)
 {
     const riffle_reduce_desc *desc = &r->desc;
-    text_add(t, "RF_KERNEL rf_reduce(global rf_total *rf_partials, ulong rf_rows, uint rf_points, "
-                "ulong rf_elements");
-    arguments_add_parameters(t, &r->args);
-    text_add(t, ")\n{\nlocal rf_total rf_shared[RF_GROUP];\nRF_ENTER;\n");
+    text_add(t,
+             "RF_KERNEL rf_reduce(global rf_total *rf_partials, ulong rf_rows, uint rf_points,\n");
+    arguments_add_opening(t, &r->args);
+    text_add(t, "local rf_total rf_shared[RF_GROUP];\nRF_ENTER;\n");
     for (size_t n = 0; n < desc->output_count; n++)
         text_add(t, "RF_DECLARE_TOTALS(rf_total%zu, %zu, %s);\n", n, output_vars(&desc->outputs[n]),
                  op_names[desc->outputs[n].op]);
@@ -308,7 +308,6 @@ static riffle_status make_entry_pass(reduce_kernel *k, request *r, buffer *parti
     launch_add_buffer(pass, partials);
     launch_add_long(pass, (int64_t)r->rows);
     launch_add_scalar(pass, NULL, RIFFLE_UINT32, (double)r->desc.points);
-    launch_add_long(pass, (int64_t)r->desc.elements);
     arguments_pass(pass, &r->args);
     TRY(walk_set_size(pass, &r->walk, 1));
     return meta_add(k->passes, pass);
