@@ -1,5 +1,5 @@
 /* The sums of fields that are fused with a residual. A field that is NULL reads as zero and drops
- * writes, so every stage of every stepper runs the same two programs. */
+ * writes, so every stage of a stepper runs the same two programs. */
 #ifndef RIFFLE_SPACE_COMBINATION_H
 #define RIFFLE_SPACE_COMBINATION_H
 

@@ -60,6 +60,7 @@ struct space {
     riffle_kernel *boundary_values;      /* NULL unless some depend on the time */
     GArray *steerings;                   /* those of its kernels that read a dial */
     GHashTable *publishers, *settlers;   /* from a field to its pass of kernels */
+    bool accumulates;                    /* some residual's rate enters several fields */
 
     double built_at;      /* the time at which its boundaries' formulas were evaluated */
     int64_t arrangements; /* since the first; a lower twin has its owner's count */

@@ -20,18 +20,14 @@ draft kernel_gain(space *s, const block *b)
     return d;
 }
 
-riffle_kernel *kernel_update(space *s, const block *b, const field *partial, accumulation wiring)
+static void add_accumulation(const draft *d, const field *partial, accumulation wiring)
 {
-    draft d = kernel_gain(s, b);
-    recipe *r = d.recipe;
-    draft_field(&d, "partial", partial, RIFFLE_FIELD_OPTIONAL);
-    draft_field(&d, "start", wiring.start, RIFFLE_FIELD_OPTIONAL);
-    draft_field(&d, "u", wiring.next, 0);
-    draft_field(&d, "sum", wiring.sum, RIFFLE_FIELD_OPTIONAL);
-    draft_field(&d, "new_sum", wiring.new_sum, RIFFLE_FIELD_OPTIONAL);
-    draft_field(&d, "error", wiring.error, RIFFLE_FIELD_OPTIONAL);
-    draft_field(&d, "new_error", wiring.new_error, RIFFLE_FIELD_OPTIONAL);
-    recipe_scalar(r, "span", 0);
+    recipe *r = d->recipe;
+    draft_field(d, "partial", partial, RIFFLE_FIELD_OPTIONAL);
+    draft_field(d, "sum", wiring.sum, RIFFLE_FIELD_OPTIONAL);
+    draft_field(d, "new_sum", wiring.new_sum, RIFFLE_FIELD_OPTIONAL);
+    draft_field(d, "error", wiring.error, RIFFLE_FIELD_OPTIONAL);
+    draft_field(d, "new_error", wiring.new_error, RIFFLE_FIELD_OPTIONAL);
     recipe_scalar(r, "sum_span", 0);
     recipe_scalar(r, "error_span", 0);
     recipe_body(r, "u, new_sum, new_error", "gain, inverse_det, partial, start, sum, error",
@@ -41,6 +37,21 @@ riffle_kernel *kernel_update(space *s, const block *b, const field *partial, acc
                 "new_sum[v] = sum[v] + sum_span * rate;\n"
                 "new_error[v] = error[v] + error_span * rate;\n"
                 "}");
+}
+
+/* Even absent fields take registers, so only a space that accumulates has those for it. */
+riffle_kernel *kernel_update(space *s, const block *b, const field *partial, accumulation wiring)
+{
+    draft d = kernel_gain(s, b);
+    draft_field(&d, "start", wiring.start, RIFFLE_FIELD_OPTIONAL);
+    draft_field(&d, "u", wiring.next, 0);
+    recipe_scalar(d.recipe, "span", 0);
+    if (s->accumulates)
+        add_accumulation(&d, partial, wiring);
+    else
+        recipe_body(d.recipe, "u", "gain, inverse_det, start",
+                    "FOR (v, VARS)\n"
+                    "u[v] = start[v] + span * (span == 0 ? (real)0 : inverse_det[0] * gain[v]);");
     terms_at(PLACE_UPDATED, &d);
     draft_publish(&d, "u");
     return draft_build(&d);

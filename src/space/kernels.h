@@ -24,7 +24,8 @@ char *kernel_flux_prelude(const space *s, uint64_t boundary_types);
 riffle_kernel *kernel_gradient(space *s, const block *b, const field *gradient);
 
 /* R is `partial` plus what the provided faces add; wiring.u and wiring.copy are not used. Its
- * scalars are the spans. While `span` is 0, next = start whatever the slots hold. */
+ * scalars are the spans. Only a space that `accumulates` has `partial` and the sums. While `span`
+ * is 0, next = start whatever the slots hold. */
 riffle_kernel *kernel_update(space *s, const block *b, const field *partial, accumulation wiring);
 
 /* Writes a field's traces to the slots, with whatever terms send along. */

@@ -78,6 +78,7 @@ residual *residual_accumulated(space *s, accumulation wiring)
 {
     const field *partial = space_scratch(s, 0);
     combination first = {wiring.u, .next = partial, .keep = wiring.copy, .keep_share = 1};
+    s->accumulates = true;
     return make((residual){s, first, partial, wiring, .makes_state = true});
 }
 
@@ -103,6 +104,8 @@ static void bind_block(const residual *r, const block *b, spans sizes)
         sizes.span *= sizes.levels & 1U << b->level;
     engine_bind(e, r->flux.of[b->number], "span", r->partial ? 1 : sizes.span);
     engine_bind(e, update, "span", sizes.span);
+    if (!r->partial)
+        return;
     engine_bind(e, update, "sum_span", sizes.sum_span);
     engine_bind(e, update, "error_span", sizes.error_span);
 }
