@@ -34,9 +34,13 @@ typedef struct {
 #define RF_WRITABLE(link) ((link).y & 16)
 #define RF_PERMUTED(s, link, q)                                                                    \
     (RF_PERMUTES_##s ? rf_permutations_##s[((link).y >> 13) * RF_PITCH_##s + (q)] : (q))
-#define RF_RECORD(s) (rf_links_##s + (ulong)rf_group * RF_WORDS_##s)
-#define RF_LINK(s, i) (((const global uint2 *)RF_RECORD(s))[i])
-#define RF_SET(s, i) (RF_RECORD(s)[2 * RF_LINKS_##s + (i)])
+#define RF_RECORD(s, group) (rf_links_##s + (ulong)(group) * RF_WORDS_##s)
+#define RF_NAME_LINKS(s, memory, record)                                                           \
+    const memory uint2 *const rf_own_links_##s = (const memory uint2 *)(record);                   \
+    const memory uint *const rf_own_sets_##s = (const memory uint *)(record) + 2 * RF_LINKS_##s;
+#define RF_FIND_LINKS(s) RF_NAME_LINKS(s, global, RF_RECORD(s, rf_group))
+#define RF_LINK(s, i) rf_own_links_##s[i]
+#define RF_SET(s, i) rf_own_sets_##s[i]
 
 #define RF_REAL_AT(m, p, v, e) (*(global real *)&RF_AT(m, p, v, e))
 
@@ -51,11 +55,13 @@ typedef struct {
     }
 
 /* PoCL 3.1 miscompiles some loops that have barriers, even for one turn, if it can see that rf_item
- * stays the same. */
+ * stays the same. Other drivers can spare a shut group its last turn. */
 #ifdef POCL_DEVICE_ADDRESS_BITS
 #define RF_SAME_EACH_TURN const volatile
+#define RF_END_IF_SHUT
 #else
 #define RF_SAME_EACH_TURN const
+#define RF_END_IF_SHUT if (!rf_open) break;
 #endif
 
 /* Moves on to this work-group's next open group, or else to its last. It reads the gates of several
@@ -76,7 +82,8 @@ typedef struct {
         }                                                                                          \
         if (rf_open || rf_group + rf_step >= rf_shape.rf_groups)                                   \
             break;                                                                                 \
-    }
+    } \
+    RF_END_IF_SHUT
 
 /* Ends a loop unless field f, on space s, is other than 0 for one of the group's elements. All must
  * have read it before any goes on. */
@@ -90,7 +97,9 @@ typedef struct {
         break;
 
 #if RF_DEALT
-#define RF_MEMBER(g) (rf_members + (ulong)rf_group * RF_ELEMENTS)[g]
+#define RF_FIND_MEMBERS                                                                            \
+    const global uint *const rf_own_members = rf_members + (ulong)rf_group * RF_ELEMENTS;
+#define RF_MEMBER(g) rf_own_members[g]
 #else
 #define RF_MEMBER(g) (rf_group * RF_ELEMENTS + (g))
 #endif
@@ -146,6 +155,7 @@ typedef struct {
 #define RF_LINE (64 / sizeof(scalar))
 #define RF_LOAD(m, p, v, e)                                                                        \
     (RF_PREFETCH(&RF_AT(m, p, v, e) + m##_points * RF_LANES), RF_REAL_AT(m, p, v, e))
+#define RF_STORE(place, value) place = (value)
 
 #define RF_HAS(s, face) RF_SET(s, face)
 #define RF_SLOT(s, face) (face)
@@ -213,13 +223,55 @@ constant RF_MASK rf_lane_bits[16] __attribute__((aligned(128))) = {
     ((rf_columns + rf_row)[(table) + (m) / (32 / (bits)) * (rows)] >>                              \
      (m) % (32 / (bits)) * (bits)&0xffffffffu >> (32 - (bits)))
 
-#define RF_LOAD RF_REAL_AT
+#if RF_STREAMS
+#if RF_DOUBLE
+#define RF_PTX_TYPE "f64"
+#define RF_PTX_REGISTER "d"
+#else
+#define RF_PTX_TYPE "f32"
+#define RF_PTX_REGISTER "f"
+#endif
+static inline __attribute__((always_inline)) scalar rf_stream_in(const global scalar *rf_from)
+{
+    scalar rf_x;
+    __asm__ volatile("ld.global.L1::no_allocate." RF_PTX_TYPE " %0, [%1];"
+                     : "=" RF_PTX_REGISTER(rf_x) : "l"(rf_from));
+    return rf_x;
+}
+#define RF_READ(place) rf_stream_in(&place)
+#define RF_STORE(place, value)                                                                     \
+    __asm__ volatile("st.global.L1::no_allocate." RF_PTX_TYPE " [%0], %1;"                         \
+                     ::"l"(&place), RF_PTX_REGISTER(value) : "memory")
+#else
+#define RF_READ(place) (place)
+#define RF_STORE(place, value) place = (value)
+#endif
+#define RF_LOAD(m, p, v, e) RF_READ(RF_REAL_AT(m, p, v, e))
 
 #if RF_PTX
 #define RF_FETCH(p) __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(p))
 #else
 #define RF_FETCH(p) prefetch(p, 1)
 #endif
+
+/* A sector of the cache holds eight words. */
+#define RF_FETCH_WORDS(words, count)                                                               \
+    if (8 * rf_item < (count))                                                                     \
+        RF_FETCH((words) + 8 * rf_item);
+#define RF_FETCH_LINKS(s) RF_FETCH_WORDS(RF_RECORD(s, rf_later), RF_WORDS_##s)
+#define RF_FETCH_MEMBERS RF_FETCH_WORDS(rf_members + (ulong)rf_later * RF_ELEMENTS, RF_ELEMENTS)
+
+/* Every phase reads the records, and in the first cache they might not last. */
+#define RF_COPY(to, from, count)                                                                   \
+    RF_FOR(rf_k, ((count) + RF_ITEMS - 1) / RF_ITEMS)                                              \
+    if (rf_k * RF_ITEMS + rf_item < (count))                                                       \
+        to[rf_k * RF_ITEMS + rf_item] = from[rf_k * RF_ITEMS + rf_item];
+#define RF_MAKE_ROOM_FOR_LINKS(s) local uint2 rf_copied_links_##s[RF_WORDS_##s / 2];
+#define RF_COPY_LINKS(s) RF_COPY(rf_copied_links_##s, rf_own_links_##s, RF_WORDS_##s / 2)
+#define RF_USE_COPIED_LINKS(s) RF_NAME_LINKS(s, local, rf_copied_links_##s)
+#define RF_MAKE_ROOM_FOR_MEMBERS local uint rf_copied_members[RF_ELEMENTS];
+#define RF_COPY_MEMBERS RF_COPY(rf_copied_members, rf_own_members, RF_ELEMENTS)
+#define RF_USE_COPIED_MEMBERS const local uint *const rf_own_members = rf_copied_members;
 
 /* Of `count` points, which is at most `most`, this one of a reduction's `outputs` takes its share. */
 #define RF_EACH_REDUCED(count, most, outputs)                                                      \
@@ -247,10 +299,11 @@ constant RF_MASK rf_lane_bits[16] __attribute__((aligned(128))) = {
     const bool rf_here = rf_link.y & 8 && rf_q < RF_COUNT_##s(rf_face);
 #define RF_HERE rf_here
 
-#define RF_GATHER(s, m, tray, v)                                                                   \
+#define RF_FAR(s, m, v)                                                                            \
     (RF_BUFFER(m) + rf_link.x + RF_PERMUTED(s, rf_link, rf_q))[(v)*RF_COUNT_##s(rf_face)]
+#define RF_GATHER(s, m, tray, v) RF_READ(RF_FAR(s, m, v))
 #define RF_SCATTER(s, m, tray, v, value)                                                           \
     if (RF_WRITABLE(rf_link))                                                                      \
-    RF_GATHER(s, m, tray, v) = (value)
+    RF_STORE(RF_FAR(s, m, v), value)
 
 #endif

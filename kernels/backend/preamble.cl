@@ -87,7 +87,8 @@ RF_STATIC ulong rf_place(ulong p, ulong e, uint points)
     return (e / RF_LANES * points + p) * RF_LANES + e % RF_LANES;
 }
 #define RF_AT(m, p, v, e)                                                                          \
-    m##_data[m##_offset + (v) * m##_stride + rf_place(p, (ulong)(e) + m##_lane, m##_points)]
+    m##_data[m##_offset + (v) * m##_stride +                                                       \
+             rf_place(p, (ulong)(e) + (RF_LANES > 1 ? m##_lane : 0), m##_points)]
 
 /* Variable v of the entry that a view's item stands for. */
 #define RF_VIA(m, item, v) m##_data[(item) + (v) * m##_stride]

@@ -8,6 +8,9 @@ enum {
     MATRIX_ROW = 15,      /* and from here on the matrix unit does, */
     ONLY_MATRIX_ROW = 30, /* by so much that rows are not worth a trial */
     HEAVY_VARS = 9,       /* in some field, of a kernel whose registers limit how many groups run */
+    LARGE_ELEMENT = 64,   /* in points; smaller ones lose by looking ahead */
+    GATED_VARS = 20,      /* in a field, that still fit so few registers: */
+    GATED_REGISTERS = 96,
     TILE_ROWS = 16,
     /* Weights, beyond which code that is written out misses the instruction cache. */
     HEAVY_WRITTEN_OUT = 10000,
@@ -17,6 +20,7 @@ enum {
 typedef struct {
     size_t widest, weights; /* of all terms */
     size_t points;          /* of the largest plain space */
+    size_t vars;            /* of the widest temporary */
     size_t run;             /* the fewest variables that the widest terms work on */
     bool heavy, has_chain;
 } survey;
@@ -39,7 +43,8 @@ static riffle_status survey_plan(const element_plan *plan, survey *s)
     for (const plan_space *space = plan->spaces; space < plan->spaces + plan->space_count; space++)
         s->points = size_max(s->points, space->faces ? 1 : space->points);
     for (size_t f = 0; f < plan->field_count; f++)
-        s->heavy |= plan->fields[f].vars >= HEAVY_VARS && plan->fields[f].temporary;
+        s->vars = size_max(s->vars, plan->fields[f].temporary ? plan->fields[f].vars : 0);
+    s->heavy = s->vars >= HEAVY_VARS;
     return RIFFLE_OK;
 }
 
@@ -72,7 +77,7 @@ static void add_matrix(approach_list *list, const survey *s, unsigned lines, boo
         add(list, how);
 }
 
-static void list_for_warps(const survey *s, const target *device, approach_list *list)
+static void add_ways(const survey *s, const target *device, approach_list *list)
 {
     unsigned lines = s->has_chain ? 1U << WAY_LINES : 0;
     bool dense = s->widest >= MATRIX_ROW, long_rows = s->widest >= LONG_ROW;
@@ -95,11 +100,26 @@ static void list_for_warps(const survey *s, const target *device, approach_list 
         add(list, (approach){.ways = 1U << WAY_LINES, .keeps = true, .stages = true});
 }
 
+/* A heavy kernel lives on its first cache. A light one waits for device memory, and as a rule
+ * follows a heavy one, whose last results the second cache still holds. */
+static void list_for_warps(const survey *s, const target *device, approach_list *list)
+{
+    add_ways(s, device, list);
+    bool large = s->widest >= LONG_ROW || s->points >= LARGE_ELEMENT;
+    for (approach *how = list->items; how < list->items + list->count; how++) {
+        how->streams = s->heavy;
+        how->looks_ahead = s->heavy ? how->writes_out : large;
+        how->backwards = !s->heavy;
+    }
+}
+
 /* One open element has its whole group work, so a group takes no more than fill a warp. A trial
- * would time a shut gate, so there are no rivals. */
+ * would time a shut gate, so there are no rivals. It waits on each of many stages in turn, so fewer
+ * registers, for more groups, pay if its fields fit them. */
 static void list_for_gate(const survey *s, const target *device, approach_list *list)
 {
-    add(list, (approach){.elements = size_max(device->warp / size_max(s->points, 1), 1)});
+    add(list, (approach){.elements = size_max(device->warp / size_max(s->points, 1), 1),
+                         .registers = s->vars <= GATED_VARS ? GATED_REGISTERS : 0});
 }
 
 /* Uses every feature at once, with several tiles in a group, and both forms of the unit's code. */
@@ -113,7 +133,10 @@ static void list_forced(const element_plan *plan, const target *device, way_numb
                          .deals = warps,
                          .keeps = warps,
                          .stages = warps,
-                         .writes_out = plan->elements % 3 == 0});
+                         .writes_out = plan->elements % 3 == 0,
+                         .backwards = warps && plan->elements % 2,
+                         .streams = warps,
+                         .looks_ahead = warps});
 }
 
 riffle_status approaches_list(const element_plan *plan, const target *device, way_number forced,

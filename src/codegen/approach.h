@@ -18,6 +18,9 @@ typedef struct {
     bool keeps;       /* a point's own values stay in registers between phases */
     bool stages;      /* what an element's points share comes on chip at the start */
     bool writes_out;  /* the matrix unit's tasks each have their own code */
+    bool streams;     /* fields bypass the first cache, which is left to the operators' tables */
+    bool looks_ahead; /* a group has the cache fetch for one that starts later */
+    bool backwards;   /* the last group starts first */
 } approach;
 
 typedef struct {

@@ -17,6 +17,23 @@ riffle_status emit_phases(const emitter *e);
 /* One stage's work at one point, on fields in registers. */
 void emit_stage(const emitter *e, size_t stage);
 
+/* What a group reads of device memory at its start; what it reads before a phase; and, at a point,
+ * how a field gets its values from there, if it does. */
+void emit_first_loads(const emitter *e);
+void emit_phase_loads(const emitter *e, const phase *p);
+void emit_load(const emitter *e, const phase *p, size_t field);
+/* The field of a gather that opens a phase before any scatter, and so can be read early, or
+ * PLAN_NONE. */
+size_t opening_gather(const emitter *e, const phase *p);
+
+/* A group's records are its members and its links. This writes the macro of an action on each. */
+void emit_for_records(const emitter *e, const char *action);
+/* Opens the block of a point. */
+void emit_place(const emitter *e, const phase *p);
+void emit_declaration(const emitter *e, size_t field);
+/* Variable rf_v of a field at this point, in its matrix. */
+void emit_in_matrix(const emitter *e, const phase *p, size_t field, const char *access);
+
 static inline bool stage_uses_buffer(const plan_stage *stage)
 {
     return stage->kind == RIFFLE_STAGE_GATHER || stage->kind == RIFFLE_STAGE_SCATTER;

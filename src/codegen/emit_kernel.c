@@ -4,19 +4,18 @@
 #include "codegen/source.h"
 #include "codegen/ways.h"
 
-/* A macro that gives values[face], without a table if the values are evenly spaced. */
+/* A macro that gives values[face] by arithmetic alone, for a compiler makes branches of choices. */
 static void define_by_face(text *t, const char *name, size_t space, const size_t *values,
                            size_t faces)
 {
-    size_t step = faces > 1 ? values[1] - values[0] : 0;
-    bool even = faces == 1 || values[1] >= values[0];
-    for (size_t f = 0; f < faces; f++)
-        even &= values[f] == values[0] + f * step;
-
-    text_add(t, "#define RF_%s_%zu(f) (", name, space);
-    for (size_t f = 1; f < faces && !even; f++)
-        text_add(t, "(f) == %zu ? %zu : ", f, values[f]);
-    text_add(t, "%zu + (f) * %zu)\n", values[0], even ? step : 0);
+    ptrdiff_t step = faces > 1 ? (ptrdiff_t)(values[1] - values[0]) : 0;
+    text_add(t, "#define RF_%s_%zu(f) (%zu + (f) * %td", name, space, values[0], step);
+    for (size_t f = 2; f < faces; f++) {
+        ptrdiff_t more = (ptrdiff_t)(values[f] - values[f - 1]) - step;
+        if (more)
+            text_add(t, " + ((f) >= %zu) * %td", f, more);
+    }
+    text_add(t, ")\n");
 }
 
 static bool has_permutations(const plan_faces *faces)
@@ -47,6 +46,7 @@ static void emit_sizes(const emitter *e)
                  : e->target->matrix == MATRIX_UNIT_PTX_8 ? 8
                                                           : 0);
     text_add(t, "#define RF_PTX %d\n", e->target->takes_ptx);
+    text_add(t, "#define RF_STREAMS %d\n", e->group->approach->streams && e->target->can_stream);
     text_add(t, "#define RF_TABLES %zu\n", table_count(e->plan));
     text_add(t, "#define RF_MATRICES %zu\n", size_max(plan_matrix_count(e->plan), 1));
     for (size_t s = 0; s < e->plan->space_count; s++) {
@@ -158,6 +158,8 @@ static void emit_homes(const emitter *e)
     if (e->group->chip_size)
         text_add(e->out, "RF_CHIP real rf_chip[%zu] __attribute__((aligned(%d)));\n",
                  e->group->chip_size, e->target->lanes > 1 ? 128 : 16);
+    if (target_has_warps(e->target))
+        emit_for_records(e, "MAKE_ROOM_FOR");
     for (size_t f = 0; f < e->plan->field_count; f++) {
         const plan_field *field = &e->plan->fields[f];
         const field_home *home = &e->group->homes[f];
@@ -227,9 +229,12 @@ riffle_status emit_kernel(const emitter *e)
     emit_layouts(e);
     emit_homes(e);
 
-    text_add(t, turns ? "for (uint rf_group = get_group_id(0); rf_group < rf_shape.rf_groups; "
-                        "rf_group += get_num_groups(0)) {\n"
-                      : "{\nconst uint rf_group = get_group_id(0);\n");
+    if (turns)
+        text_add(t, "for (uint rf_group = get_group_id(0); rf_group < rf_shape.rf_groups; "
+                    "rf_group += get_num_groups(0)) {\n");
+    else
+        text_add(t, "{\nconst uint rf_group = %sget_group_id(0);\n",
+                 e->group->approach->backwards ? "rf_shape.rf_groups - 1 - " : "");
     emit_gates(e);
     TRY(emit_phases(e));
     text_add(t, "}\n}\n");

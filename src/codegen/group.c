@@ -68,6 +68,7 @@ static riffle_status fill_warps(group_shape *group, size_t elements, size_t item
     group->elements = elements;
     group->items = items;
     TRY(find_members(group));
+    size_t record_words = elements; /* at most, for the copies of its members and links */
     for (size_t i = 0; i < plan->space_count; i++) {
         const plan_faces *faces = plan->spaces[i].faces;
         space_shape *space = &group->spaces[i];
@@ -75,8 +76,11 @@ static riffle_status fill_warps(group_shape *group, size_t elements, size_t item
         space->span = (faces ? space->slots : elements) * space->pitch;
         space->stride = stride_for(group->rules[i], space->span);
         space->keeps = group->approach->keeps && space->span <= items;
+        record_words += faces ? 2 * space->slots + elements + 2 : 0;
     }
-    group_place_fields(group, capacity);
+    size_t held = record_words * sizeof(uint32_t);
+    group_place_fields(
+        group, capacity - size_min(capacity, size_divide_up(held, group->target->real_bytes)));
     return RIFFLE_OK;
 }
 

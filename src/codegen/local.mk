@@ -7,6 +7,7 @@ opencl_la_SOURCES += \
 	src/codegen/design.c src/codegen/design.h \
 	src/codegen/emit.h \
 	src/codegen/emit_kernel.c \
+	src/codegen/emit_memory.c \
 	src/codegen/emit_phase.c \
 	src/codegen/emit_stage.c \
 	src/codegen/emitter.c src/codegen/emitter.h \

@@ -22,6 +22,7 @@ typedef struct {
     size_t banks;       /* of local memory, each as wide as a real; 0 if it has none */
     size_t registers;   /* for vectors, on a core */
     bool takes_ptx;     /* NVIDIA's compiler, which also takes a limit on registers */
+    bool can_stream;    /* it can be told to keep a read or a write out of its first cache */
     matrix_unit matrix;
 } target;
 

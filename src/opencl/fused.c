@@ -45,7 +45,7 @@ static cache_key choice_key(const riffle_context *context, const element_plan *p
                   (size_t)log2((double)plan->elements + 1));
     for (const approach *a = list->items; a < list->items + list->count; a++)
         key = KEY_MIX(key, a->ways, a->insists, a->elements, a->items, a->registers, a->deals,
-                      a->keeps, a->stages, a->writes_out);
+                      a->keeps, a->stages, a->writes_out, a->streams, a->looks_ahead, a->backwards);
     for (const plan_space *s = plan->spaces; s < plan->spaces + plan->space_count; s++)
         key = KEY_MIX(key, s->points, s->faces ? s->faces->face_count : 0);
     for (const plan_field *f = plan->fields; f < plan->fields + plan->field_count; f++)

@@ -33,14 +33,18 @@ static size_t maker_fact(const device *d, const char *extension, cl_device_info 
     return value;
 }
 
+static size_t nvidia_fact(const device *d, cl_device_info key)
+{
+    return strstr(d->info.platform, "NVIDIA") ? maker_fact(d, "cl_nv_device_attribute_query", key)
+                                              : 0;
+}
+
 /* NVIDIA's compiler takes PTX in line. Of its chips, only those of version 8.0 and 9.0 have fast
  * matrix units for doubles. */
 static matrix_unit matrix_unit_of(const device *d, size_t real_bytes)
 {
-    const char *query = "cl_nv_device_attribute_query";
-    size_t major = maker_fact(d, query, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
-    size_t minor = maker_fact(d, query, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV);
-    if (real_bytes != sizeof(double) || minor || !strstr(d->info.platform, "NVIDIA"))
+    size_t major = nvidia_fact(d, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV);
+    if (real_bytes != sizeof(double) || nvidia_fact(d, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV))
         return MATRIX_UNIT_NONE;
     return major == 9 ? MATRIX_UNIT_PTX_16 : major == 8 ? MATRIX_UNIT_PTX_8 : MATRIX_UNIT_NONE;
 }
@@ -54,6 +58,8 @@ static void describe_gpu(const device *d, bool wants_matrix, target *t)
     t->local_bytes = d->info.local_memory_bytes - 64;
     t->banks = BANK_BYTES / t->real_bytes;
     t->takes_ptx = strstr(d->info.details, "cl_nv_compiler_options");
+    /* Older chips can too, but their drivers may not know the words. */
+    t->can_stream = t->takes_ptx && nvidia_fact(d, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 9;
     t->matrix = matrix_unit_of(d, t->real_bytes);
     if (!t->matrix && wants_matrix && t->max_items % 32 == 0)
         t->matrix = MATRIX_UNIT_EMULATED;
