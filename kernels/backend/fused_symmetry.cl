@@ -12,7 +12,7 @@
     const global scalar *const rf_table = rf_weights + rf_piece[1];                                \
     const real *const rf_from = rf_home_##from + rf_c;                                             \
     real *const rf_to = rf_home_##to + rf_c;                                                       \
-    real rf_plain[columns], rf_x[columns], rf_y[rows];
+    real rf_plain[4], rf_x[columns], rf_y[rows];
 
 /* Places are in bytes, which saves an instruction at each. */
 #define RF_PLACED(start, i) (*(real *)((char *)(start) + rf_places[i]))

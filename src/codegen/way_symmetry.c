@@ -86,16 +86,17 @@ static void emit_signed_sum(text *out, const char *array, const size_t *places, 
     text_add(out, ";\n");
 }
 
-static void emit_fold(text *out, const symmetry *s, size_t points)
+static void emit_fold(text *out, const symmetry *s)
 {
-    text_add(out, "RF_FOR(rf_i, %zu) rf_plain[rf_i] = RF_PLACED(rf_from, rf_i);\n", points);
     for (size_t i = 0, first = 0; i < s->columns.count; first += s->columns.orbits[i++].size) {
         const orbit *o = &s->columns.orbits[i];
+        text_add(out, "RF_FOR(rf_i, %zu) rf_plain[rf_i] = RF_PLACED(rf_from, %zu + rf_i);\n",
+                 (size_t)o->size, first);
         for (unsigned block = 0; block < s->order; block++) {
             size_t places[MAX_ORDER];
             int signs[MAX_ORDER];
             for (size_t k = 0; k < o->size; k++) {
-                places[k] = first + k;
+                places[k] = k;
                 signs[k] = image_sign(block, o->images[k]);
             }
             if (o->blocks >> block & 1) {
@@ -204,7 +205,7 @@ static riffle_status emit_pieces(const emitter *e, piece *pieces, size_t count, 
                  t->row_faces ? stage->space : e->plan->fields[stage->in].space);
     text_add(e->out, "{\nRF_OPEN_PIECE(%zu, %zu, %zu, %zu)\n", stage->in, stage->out,
              t->column_count, rows);
-    emit_fold(e->out, &pieces->symmetry, t->column_count);
+    emit_fold(e->out, &pieces->symmetry);
     emit_blocks(e, &pieces->symmetry);
     emit_unfold(e->out, &pieces->symmetry, t->column_count, adds);
     text_add(e->out, "}\n");
