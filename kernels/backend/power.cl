@@ -1,11 +1,19 @@
-/* rf_power(x, y) is exp(y*log(x)), and as accurate. A CPU driver's own two functions are long chains
- * of dependent steps in double precision, so vectors of doubles get short series instead. They take
- * numbers below 1e-307 or so as zero, and those above 1e307 as infinite. */
-#if RF_WIDTH > 1 && RF_DOUBLE
-
+/* rf_power(x, y) is exp(y*log(x)), and as accurate. In double precision those are long chains of
+ * dependent steps, so vectors get short series instead, and some exponents need neither. Both take
+ * numbers below 1e-307 or so as zero, and the series those above 1e307 as infinite. */
+#if RF_WIDTH > 1
 #define RF_BITS RF_JOIN(ulong, RF_WIDTH)
 #define RF_AS_BITS RF_JOIN(as_ulong, RF_WIDTH)
 #define RF_AS_REAL RF_JOIN(as_double, RF_WIDTH)
+#define RF_FIRST_LANE(x) (x).s0
+#else
+#define RF_BITS ulong
+#define RF_AS_BITS as_ulong
+#define RF_AS_REAL as_double
+#define RF_FIRST_LANE(x) (x)
+#endif
+
+#if RF_WIDTH > 1 && RF_DOUBLE
 /* The first has few bits, so that its products with exponents are exact. */
 #define RF_LN2_HIGH 0x1.62e42fep-1
 #define RF_LN2_LOW 0x1.f473de6af278fp-30
@@ -38,7 +46,51 @@ static inline __attribute__((always_inline)) real rf_exp_series(real t)
     return t < -708 ? (real)0 : t > 709 ? (real)INFINITY : result;
 }
 
-#define rf_power(x, y) rf_exp_series((y) * rf_log_series(x))
+#define RF_ANY_POWER(x, y) rf_exp_series((y) * rf_log_series(x))
 #else
-#define rf_power(x, y) exp((real)(y) * log((real)(x)))
+#define RF_ANY_POWER(x, y) exp((real)(y) * log((real)(x)))
+#endif
+
+#if RF_DOUBLE
+/* For n below 16. */
+RF_STATIC __attribute__((always_inline)) real rf_whole_power(real x, int n)
+{
+    const real x2 = x * x, x4 = x2 * x2, one = 1;
+    return (n & 1 ? x : one) * (n & 2 ? x2 : one) * (n & 4 ? x4 : one) * (n & 8 ? x4 * x4 : one);
+}
+
+/* x^(-n/d). Dividing the bits of x gives r, which is x^(-1/d) to 4%. Then x r^d is 1 - e, and the
+ * binomial series of (1 - e)^-a corrects first r and then its power. */
+RF_STATIC __attribute__((always_inline)) real rf_power_by_root(real x, int n, int d)
+{
+    const double a = 1. / d, b = (double)n / d;
+    const ulong bias = (ulong)((1 + a) * (1023 - 0.05) * 0x1p52);
+    real r = RF_AS_REAL(bias - (RF_AS_BITS(x) >> 32) * (ulong)(UINT_MAX / d));
+    real e = 1 - x * r * rf_whole_power(r, d - 1);
+    const double a2 = a * (a + 1) / 2, a3 = a2 * (a + 2) / 3, a4 = a3 * (a + 3) / 4;
+    r += r * e * ((a + a2 * e) + e * e * (a3 + a4 * e));
+
+    e = 1 - x * r * rf_whole_power(r, d - 1);
+    const double b2 = b * (b + 1) / 2, b3 = b2 * (b + 2) / 3;
+    const real result = rf_whole_power(r, n) * (1 + e * (b + e * (b2 + e * b3)));
+    const real low = x < 0 ? (real)NAN : (real)INFINITY;
+    return x < DBL_MIN ? low : x > DBL_MAX ? (real)0 : result;
+}
+
+RF_STATIC __attribute__((always_inline)) bool rf_is_in_parts(double y, int d)
+{
+    return y < -0.1 && y > -2 && fabs((int)(0.5 - y * d) + y * d) <= -y * d * DBL_EPSILON;
+}
+
+/* Where y is a constant, the compiler makes the choice. */
+RF_STATIC __attribute__((always_inline)) real rf_power(real x, real y)
+{
+    const double first = RF_FIRST_LANE(y);
+    const int d = rf_is_in_parts(first, 3) ? 3 : rf_is_in_parts(first, 4) ? 4 : 5;
+    if (rf_is_in_parts(first, d) && !ANY(y != first))
+        return rf_power_by_root(x, (int)(0.5 - first * d), d);
+    return RF_ANY_POWER(x, y);
+}
+#else
+#define rf_power RF_ANY_POWER
 #endif

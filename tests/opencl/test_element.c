@@ -217,7 +217,8 @@ static void powers_are_as_good_as_exp_and_log(void **state)
     static const double special[][2] = {{0, 2},   {0, -2},  {0, 0},        {-1, 2},
                                         {NAN, 1}, {2, NAN}, {INFINITY, 1}, {INFINITY, -1},
                                         {1, 1e9}, {9, 1e9}, {9, -1e9}};
-    enum { COUNT = 2000, SPECIAL = sizeof special / sizeof *special };
+    static const double odd_bases[] = {0, -1, NAN, INFINITY};
+    enum { COUNT = 4000, SPECIAL = sizeof special / sizeof *special, RUN = 64 };
     rig *r = *state;
     double(*given)[2] = (void *)rig_random(r, 2 * COUNT);
     for (int i = 0; i < COUNT; i++) {
@@ -226,6 +227,13 @@ static void powers_are_as_good_as_exp_and_log(void **state)
         given[i][1] *= 3;
     }
     memcpy(given, special, sizeof special);
+    /* Negative thirds, quarters and fifths have a way of their own, if a vector's lanes agree. */
+    for (int d = 3, i = RUN; d <= 5; d++)
+        for (int n = 1; n < 2 * d; n++)
+            for (int k = 0; k < RUN; k++, i++) {
+                given[i][0] = k < 4 ? odd_bases[k] : given[i][0];
+                given[i][1] = r->precision == RIFFLE_DOUBLE ? -(double)n / d : -(float)n / d;
+            }
 
     riffle_field fields[] = {{"x", .matrix = rig_matrix(r, 1, 2, COUNT, *given)},
                              {"y", .matrix = rig_matrix(r, 1, 1, COUNT, NULL)}};
@@ -241,7 +249,7 @@ static void powers_are_as_good_as_exp_and_log(void **state)
     const double *got = rig_download(r, fields[1].matrix);
     for (int i = 0; i < COUNT; i++) {
         double t = given[i][1] * log(given[i][0]);
-        if (i < SPECIAL)
+        if (i < SPECIAL || !isfinite(t))
             assert_true(isnan(t) ? isnan(got[i]) : got[i] == exp(t));
         else
             assert_true(fabs(got[i] / pow(given[i][0], given[i][1]) - 1) <
