@@ -65,24 +65,24 @@ typedef struct {
 #endif
 
 /* Moves on to this work-group's next open group, or else to its last. It reads the gates of several
- * together, and so waits once for them all. */
-#define RF_GATES_AT_ONCE (RF_ELEMENTS > 8 ? 1 : 8 / RF_ELEMENTS)
+ * together, and so waits once for them all. rf_gates has a bit for each that is left, below a 1. */
+#define RF_GATES_AT_ONCE (RF_ELEMENTS > 10 ? 1 : 10 / RF_ELEMENTS)
 #define RF_FIND_OPEN                                                                               \
     for (const uint rf_step = get_num_groups(0);; rf_group += rf_step) {                           \
-        const uint rf_from = rf_group;                                                             \
-        rf_open = false;                                                                           \
-        RF_FOR(rf_k, RF_GATES_AT_ONCE)                                                             \
-        {                                                                                          \
-            const uint rf_next = rf_from + rf_k * rf_step;                                         \
-            bool rf_next_open = true;                                                              \
-            RF_GATES(rf_next, rf_next_open)                                                        \
-            const bool rf_moves = !rf_open & (rf_next < rf_shape.rf_groups);                       \
-            rf_group = rf_moves ? rf_next : rf_group;                                              \
-            rf_open |= rf_moves & rf_next_open;                                                    \
+        if (rf_gates == 1) {                                                                       \
+            rf_gates <<= RF_GATES_AT_ONCE;                                                         \
+            RF_FOR(rf_k, RF_GATES_AT_ONCE)                                                         \
+            {                                                                                      \
+                bool rf_next_open = true;                                                          \
+                RF_GATES(rf_group + rf_k * rf_step, rf_next_open)                                  \
+                rf_gates |= (uint)rf_next_open << rf_k;                                            \
+            }                                                                                      \
         }                                                                                          \
+        rf_open = rf_gates & 1;                                                                    \
+        rf_gates >>= 1;                                                                            \
         if (rf_open || rf_group + rf_step >= rf_shape.rf_groups)                                   \
             break;                                                                                 \
-    } \
+    }                                                                                              \
     RF_END_IF_SHUT
 
 /* Ends a loop unless field f, on space s, is other than 0 for one of the group's elements. All must

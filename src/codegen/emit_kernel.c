@@ -230,8 +230,9 @@ riffle_status emit_kernel(const emitter *e)
     emit_homes(e);
 
     if (turns)
-        text_add(t, "for (uint rf_group = get_group_id(0); rf_group < rf_shape.rf_groups; "
-                    "rf_group += get_num_groups(0)) {\n");
+        text_add(
+            t, "for (uint rf_group = get_group_id(0), rf_gates = 1; rf_group < rf_shape.rf_groups; "
+               "rf_group += get_num_groups(0)) {\n");
     else
         text_add(t, "{\nconst uint rf_group = %sget_group_id(0);\n",
                  e->group->approach->backwards ? "rf_shape.rf_groups - 1 - " : "");

@@ -170,7 +170,7 @@ riffle_status emit_phases(const emitter *e)
             emit_for_records(e, "USE_COPIED");
         }
         emit_phase_loads(e, p);
-        if (phase_starts_loop(e->schedule, p))
+        if (p->loop && phase_starts_loop(e->schedule, p))
             emit_loop_start(e, p->loop);
         TRY(emit_phase(e, p));
         bool both_load = p + 1 < end && !p->stage_count && !p[1].stage_count;
