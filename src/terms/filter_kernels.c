@@ -105,9 +105,10 @@ static void add_solution_points(const draft *d, const modes *m, const char *name
     add_apply(d, name, pick, "state");
 }
 
-/* Sets `state` to u at the strength that a visit to each point in turn would find. In a round,
- * every point that is left finds the strength that it would leave. The first to lower it is where
- * those visits would have got to, and the next round starts after it. */
+/* Sets `state` to u at the strength that a visit to each point in turn would find, and `lowest` to
+ * its least entropy. In a round, every point that is left finds the strength that it would leave.
+ * The first to lower it is where those visits would have got to, and the next round starts after
+ * it. The last round lowers nothing, so its states stand. */
 static void add_search(const draft *d, const modes *m, size_t watched)
 {
     recipe *r = d->recipe;
@@ -119,29 +120,29 @@ static void add_search(const draft *d, const modes *m, size_t watched)
     add_table(d, "place", watched, m->watched, places);
     recipe_temporary(r, "modes", d->volume, d->vars, 0);
     recipe_temporary(r, "parts", watched, degrees * d->vars, degrees);
-    recipe_temporary(r, "bid", watched, 2, 0);
-    recipe_temporary(r, "first_bid", RECIPE_ELEMENT, 2, 0);
+    recipe_temporary(r, "bid", watched, 3, 0);
+    recipe_temporary(r, "first_bid", RECIPE_ELEMENT, 3, 0);
     recipe_temporary(r, "strength", RECIPE_ELEMENT, 1, 0);
     recipe_temporary(r, "left", RECIPE_ELEMENT, 1, 0);
+    recipe_temporary(r, "untried", RECIPE_ELEMENT, 1, 0);
 
-    recipe_body(r, "strength, left", "broken",
-                "strength[0] = 1;\nleft[0] = broken[0] != 0 ? (real)WATCHED : (real)0;");
+    recipe_body(r, "strength, left, untried, lowest", "broken",
+                "strength[0] = 1;\nuntried[0] = broken[0];\nleft[0] = broken[0] * WATCHED;");
     add_apply(d, "modes", m->from_points, "u");
     if (keeps_parts)
         add_apply(d, "parts", m->to_parts, "modes");
+    /* Zeros, since a loop may take no turn. */
+    recipe_body(r, "state", "place", "state[0] = 0;");
 
-    recipe_loop(r, "left", m->watched);
+    recipe_loop(r, "untried", m->watched + 1);
     if (!keeps_parts)
         add_apply(d, "parts", m->to_parts, "modes");
-    recipe_body(r, "bid", "parts, place, least, strength, left",
-                "make_bid(parts, place[0], least[0], strength[0], left[0], bid);");
+    recipe_body(r, "state, bid", "parts, place, least, strength, left",
+                "make_bid(parts, place[0], least[0], strength[0], left[0], state, bid);");
     recipe_stage(r, RIFFLE_STAGE_MIN, "first_bid", NULL, "bid");
-    recipe_body(r, "strength, left", "first_bid, strength", "take_bid(first_bid, strength, left);");
+    recipe_body(r, "strength, left, untried, lowest", "first_bid, strength",
+                "untried[0] = take_bid(first_bid, strength, left);\nlowest[0] = first_bid[2];");
     recipe_end_loop(r);
-
-    if (!keeps_parts)
-        add_apply(d, "parts", m->to_parts, "modes");
-    recipe_body(r, "state", "parts, strength", "filter_state(parts, strength[0], state);");
 }
 
 /* Where the Jacobian varies, filtering moves the mean. This finds `mean`, and brings it back. */
@@ -176,16 +177,13 @@ static void add_lowest(const draft *d, const char *measure)
 }
 
 /* Whatever still breaks a bound is drawn towards the mean, for each bound in turn. */
-static void add_pulls(const draft *d, const modes *m, size_t watched)
+static void add_pulls(const draft *d, const modes *m)
 {
     static const char *const measures[] = {"measure_of(state, 0)", "measure_of(state, 1)",
                                            "entropy_of(state)"};
     recipe *r = d->recipe;
-    recipe_temporary(r, "measure", watched, 1, 0);
-    recipe_temporary(r, "lowest", RECIPE_ELEMENT, 1, 0);
     recipe_temporary(r, "still_broken", RECIPE_ELEMENT, 1, 0);
     recipe_temporary(r, "pull", RECIPE_ELEMENT, 1, 0);
-    add_lowest(d, "entropy_above_floors(state)");
     recipe_body(r, "still_broken", "lowest, least, broken",
                 "still_broken[0] = broken[0] * is_broken(lowest[0], least[0]);");
 
@@ -217,6 +215,8 @@ draft filter_draft(const filter_job *job)
     add_number(&d, "least", job->least, 0);
     recipe_temporary(r, "mean", RECIPE_ELEMENT, d.vars, 0);
     recipe_temporary(r, "state", watched, d.vars, 0);
+    recipe_temporary(r, "measure", watched, 1, 0);
+    recipe_temporary(r, "lowest", RECIPE_ELEMENT, 1, 0);
 
     if (job->limits->linearised)
         add_apply(&d, "state", watch, "u");
@@ -224,7 +224,9 @@ draft filter_draft(const filter_job *job)
         add_search(&d, &m, watched);
     if (!job->block->affine)
         add_curved_mean(&d, &m);
-    add_pulls(&d, &m, watched);
+    if (job->limits->linearised || !job->block->affine)
+        add_lowest(&d, "entropy_above_floors(state)");
+    add_pulls(&d, &m);
     add_solution_points(&d, &m, "filtered");
     recipe_body(r, "u", "u, filtered, broken",
                 "FOR (v, VARS)\nu[v] = broken[0] != 0 ? filtered[v] : u[v];");

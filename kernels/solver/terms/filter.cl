@@ -28,40 +28,36 @@ INLINE void filter_state(real parts[ORDER + 1][VARS], real f, real u[VARS])
     }
 }
 
-INLINE mask breaks_when_filtered(real parts[ORDER + 1][VARS], real f, real least)
+/* A visit to a point that breaks its bounds lowers f, by bisection, until it keeps them. */
+INLINE real strength_after_visit(real parts[ORDER + 1][VARS], real least, real f, mask broken)
 {
-    real u[VARS], measures[3];
-    filter_state(parts, f, u);
-    measure_state(u, measures);
-    return measures[0] < floor_of(least, 0) || measures[1] < floor_of(least, 1) ||
-           measures[2] < least;
-}
-
-/* A visit to a point lowers f, by bisection, until the point keeps its bounds. */
-INLINE real strength_after_visit(real parts[ORDER + 1][VARS], real least, real f, mask visited)
-{
-    real trial = f, safe = visited ? (real)0 : f;
-    _Pragma("nounroll") for (int halvings = 0; halvings <= ITERATIONS && ANY(visited); halvings++)
+    real safe = broken ? (real)0 : f;
+    _Pragma("nounroll") for (int halvings = 0; halvings < ITERATIONS; halvings++)
     {
-        mask breaks = breaks_when_filtered(parts, trial, least);
-        f = visited && breaks ? trial : f;
-        safe = visited && !breaks ? trial : safe;
-        visited = visited && f - safe > FILTER_TOLERANCE;
-        trial = 0.5 * (safe + f);
+        mask goes_on = f - safe > FILTER_TOLERANCE;
+        if (!ANY(goes_on))
+            break;
+        real trial = 0.5 * (safe + f), u[VARS];
+        filter_state(parts, trial, u);
+        mask breaks = is_broken(entropy_above_floors(u), least) != 0;
+        f = goes_on && breaks ? trial : f;
+        safe = goes_on && !breaks ? trial : safe;
     }
     return safe;
 }
 
 /* A point that would lower the strength bids its place, plus the new strength as a fraction. So one
  * minimum finds both the first such point and its strength. The place takes some of a number's
- * bits, so the strength is spread over two. */
+ * bits, so the strength is spread over two. The third number is the entropy at the old strength. */
 #define BID_SCALE 4096
 
 INLINE void make_bid(real parts[ORDER + 1][VARS], real place, real least, real f, real left,
-                     real bid[2])
+                     real state[VARS], real bid[3])
 {
-    mask is_due = place + left >= WATCHED;
+    filter_state(parts, f, state);
     bid[0] = bid[1] = WATCHED;
+    bid[2] = entropy_above_floors(state);
+    mask is_due = place + left >= WATCHED && is_broken(bid[2], least) != 0;
     if (ANY(is_due)) {
         real lowered = strength_after_visit(parts, least, f, is_due);
         real leading = floor(lowered * BID_SCALE);
@@ -70,12 +66,13 @@ INLINE void make_bid(real parts[ORDER + 1][VARS], real place, real least, real f
     }
 }
 
-/* Sets the strength, and how many points are left to visit. */
-INLINE void take_bid(const real bid[2], real f[1], real left[1])
+/* Sets the strength, and how many points are left to visit. Returns 1 if the strength is new. */
+INLINE real take_bid(const real bid[3], real f[1], real left[1])
 {
     real place = floor(bid[0]);
     f[0] = place < WATCHED ? (bid[0] - place) + (bid[1] - place) / BID_SCALE : f[0];
     left[0] = place < WATCHED && f[0] > 0 ? WATCHED - 1 - place : (real)0;
+    return place < WATCHED ? (real)1 : (real)0;
 }
 
 /* How far towards the mean an element must go for its `lowest` measure to reach a bound. */
