@@ -44,6 +44,10 @@ typedef struct {
 
 #define RF_REAL_AT(m, p, v, e) (*(global real *)&RF_AT(m, p, v, e))
 
+/* As fmin and fmax, in fewer instructions, where `best` is no NaN. */
+#define RF_LESSER(best, x) ((x) < (best) ? (x) : (best))
+#define RF_GREATER(best, x) ((x) > (best) ? (x) : (best))
+
 /* A group that is shut out still meets its barriers, for PoCL 3.1 miscompiles an early return. */
 #define RF_GATE(m, group, open)                                                                    \
     {                                                                                              \
@@ -66,7 +70,7 @@ typedef struct {
 
 /* Moves on to this work-group's next open group, or else to its last. It reads the gates of several
  * together, and so waits once for them all. rf_gates has a bit for each that is left, below a 1. */
-#define RF_GATES_AT_ONCE (RF_ELEMENTS > 10 ? 1 : 10 / RF_ELEMENTS)
+#define RF_GATES_AT_ONCE (RF_ELEMENTS > 8 ? 1 : 8 / RF_ELEMENTS)
 #define RF_FIND_OPEN                                                                               \
     for (const uint rf_step = get_num_groups(0);; rf_group += rf_step) {                           \
         if (rf_gates == 1) {                                                                       \

@@ -114,11 +114,12 @@ static void list_for_warps(const survey *s, const target *device, approach_list 
 }
 
 /* One open element has its whole group work, so a group takes no more than fill a warp. A trial
- * would time a shut gate, so there are no rivals. It waits on each of many stages in turn, so fewer
- * registers, for more groups, pay if its fields fit them. */
+ * would time a shut gate, so there are no rivals. It waits on each of many stages in turn, so small
+ * groups with few registers pay, for more of them run at once. */
 static void list_for_gate(const survey *s, const target *device, approach_list *list)
 {
     add(list, (approach){.elements = size_max(device->warp / size_max(s->points, 1), 1),
+                         .items = s->points <= 2 * device->warp ? device->warp : 0,
                          .registers = s->vars <= GATED_VARS ? GATED_REGISTERS : 0});
 }
 

@@ -39,13 +39,14 @@ static void emit_reduction(const emitter *e, const plan_stage *stage)
 {
     bool sum = stage->kind == RIFFLE_STAGE_SUM, min = stage->kind == RIFFLE_STAGE_MIN;
     const char *identity = sum ? "0" : min ? "(scalar)INFINITY" : "(scalar)-INFINITY";
+    const char *choice = min ? "RF_LESSER" : "RF_GREATER";
     size_t s = e->plan->fields[stage->in].space;
     text *t = e->out;
 
     emit_fill(e, stage->out, identity);
     if (!sum && !e->plan->spaces[s].faces && !target_has_warps(e->target)) {
         emit_each_variable(e, stage->out);
-        text_add(t, "RF_EXTREME(%s, %zu, %zu, ", min ? "fmin" : "fmax", stage->in, s);
+        text_add(t, "RF_EXTREME(%s, %zu, %zu, ", choice, stage->in, s);
         emit_variable(e, stage->out, "rf_v");
         text_add(t, ")\n");
         return;
@@ -64,7 +65,7 @@ static void emit_reduction(const emitter *e, const plan_stage *stage)
                  "{\nconst real rf_x = RF_HOME(%3$zu, rf_g * RF_PITCH_%1$zu + rf_m, rf_v);\n",
                  s, e->plan->fields[stage->in].vars, stage->in, stage->space);
     emit_variable(e, stage->out, "rf_v");
-    text_add(t, " = %s(", sum ? "" : min ? "fmin" : "fmax");
+    text_add(t, " = %s(", sum ? "" : choice);
     emit_variable(e, stage->out, "rf_v");
     text_add(t, "%s rf_x);\n}\n", sum ? " +" : ",");
 }

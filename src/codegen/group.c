@@ -12,7 +12,7 @@ enum {
     CHIP_BYTES_PER_ITEM = 256, /* beyond this, local memory limits how many work-items run */
     ELEMENTS_PER_UNIT = 512,   /* enough to keep a compute unit busy for several rounds */
     SPILLING_GROUPS_PER_UNIT = 4,
-    GATED_GROUPS_PER_UNIT = 64
+    GATED_GROUPS_PER_UNIT = 128
 };
 
 static size_t most_active_faces(const group_shape *group, const plan_faces *faces)
