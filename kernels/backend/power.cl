@@ -2,13 +2,13 @@
  * dependent steps, so vectors get short series instead, and some exponents need neither. Both take
  * numbers below 1e-307 or so as zero, and the series those above 1e307 as infinite. */
 #if RF_WIDTH > 1
-#define RF_BITS RF_JOIN(ulong, RF_WIDTH)
-#define RF_AS_BITS RF_JOIN(as_ulong, RF_WIDTH)
+#define RF_PATTERN RF_JOIN(ulong, RF_WIDTH)
+#define RF_AS_PATTERN RF_JOIN(as_ulong, RF_WIDTH)
 #define RF_AS_REAL RF_JOIN(as_double, RF_WIDTH)
 #define RF_FIRST_LANE(x) (x).s0
 #else
-#define RF_BITS ulong
-#define RF_AS_BITS as_ulong
+#define RF_PATTERN ulong
+#define RF_AS_PATTERN as_ulong
 #define RF_AS_REAL as_double
 #define RF_FIRST_LANE(x) (x)
 #endif
@@ -21,9 +21,9 @@
 /* x is 2^k m, with m between sqrt(1/2) and sqrt(2), and log m is 2 atanh s. */
 static inline __attribute__((always_inline)) real rf_log_series(real x)
 {
-    const RF_BITS biased = (RF_AS_BITS(x) + (as_ulong(1.0) - as_ulong(M_SQRT1_2))) >> 52;
+    const RF_PATTERN biased = (RF_AS_PATTERN(x) + (as_ulong(1.0) - as_ulong(M_SQRT1_2))) >> 52;
     const real k = RF_AS_REAL(biased | as_ulong(0x1p52)) - (0x1p52 + 1023);
-    const real m = RF_AS_REAL(RF_AS_BITS(x) + as_ulong(1.0) - (biased << 52));
+    const real m = RF_AS_REAL(RF_AS_PATTERN(x) + as_ulong(1.0) - (biased << 52));
     const real s = (m - 1) / (m + 1), z = s * s, z2 = z * z;
     const real even = 2 / 3. + z2 * (2 / 7. + z2 * (2 / 11. + z2 * (2 / 15. + z2 * (2 / 19.))));
     const real odd = 2 / 5. + z2 * (2 / 9. + z2 * (2 / 13. + z2 * (2 / 17.)));
@@ -41,7 +41,7 @@ static inline __attribute__((always_inline)) real rf_exp_series(real t)
     const real first = (1 / 2. + r * (1 / 6.)) + r2 * (1 / 24. + r * (1 / 120.));
     const real second = (1 / 720. + r * (1 / 5040.)) + r2 * (1 / 40320. + r * (1 / 362880.));
     const real third = (1 / 3628800. + r * (1 / 39916800.)) + r2 * (1 / 479001600. + r * (1 / 6227020800.));
-    const real scale = RF_AS_REAL(RF_AS_BITS(shifted) << 52);
+    const real scale = RF_AS_REAL(RF_AS_PATTERN(shifted) << 52);
     const real result = (1 + (r + r2 * (first + r4 * (second + r4 * third)))) * scale;
     return t < -708 ? (real)0 : t > 709 ? (real)INFINITY : result;
 }
@@ -51,7 +51,8 @@ static inline __attribute__((always_inline)) real rf_exp_series(real t)
 #define RF_ANY_POWER(x, y) exp((real)(y) * log((real)(x)))
 #endif
 
-#if RF_DOUBLE
+/* A raw program's options can define any name, even those of these functions' variables. */
+#if RF_DOUBLE && !defined(RF_RAW)
 /* For n below 16. */
 RF_STATIC __attribute__((always_inline)) real rf_whole_power(real x, int n)
 {
@@ -65,7 +66,7 @@ RF_STATIC __attribute__((always_inline)) real rf_power_by_root(real x, int n, in
 {
     const double a = 1. / d, b = (double)n / d;
     const ulong bias = (ulong)((1 + a) * (1023 - 0.05) * 0x1p52);
-    real r = RF_AS_REAL(bias - (RF_AS_BITS(x) >> 32) * (ulong)(UINT_MAX / d));
+    real r = RF_AS_REAL(bias - (RF_AS_PATTERN(x) >> 32) * (ulong)(UINT_MAX / d));
     real e = 1 - x * r * rf_whole_power(r, d - 1);
     const double a2 = a * (a + 1) / 2, a3 = a2 * (a + 2) / 3, a4 = a3 * (a + 3) / 4;
     r += r * e * ((a + a2 * e) + e * e * (a3 + a4 * e));

@@ -26,9 +26,13 @@ static riffle_program *make_program(rig *r)
     const riffle_opencl_api *opencl = EXTENSION(OPENCL);
     riffle_source header = {"#define MIRROR (get_local_size(0) - 1 - get_local_id(0))", "mirror.h",
                             1};
-    riffle_program_desc desc = {
-        sizeof desc, {source, "mine.cl", 1}, 1, 1, &(riffle_option){"FROM_DEFINE", "2"},
-        &header,     "-DFROM_OPTION=3"};
+    riffle_program_desc desc = {sizeof desc,
+                                {source, "mine.cl", 1},
+                                1,
+                                1,
+                                &(riffle_option){"FROM_DEFINE", "2"},
+                                &header,
+                                "-DFROM_OPTION=3 -Dn=64 -Dbias=0.5"};
     riffle_program *program;
     assert_ok(r, opencl->program_create(r->context, &desc, &program));
     return program;

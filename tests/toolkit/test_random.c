@@ -1,6 +1,7 @@
 #include "toolkit/suite.h"
 
 #include <riffle/random.h>
+#include <riffle/warnings.h>
 
 #include <math.h>
 #include <string.h>
@@ -65,6 +66,8 @@ static void random_gives_the_published_answers(void **state)
          0x299f31d0a4093822,
          {0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1}},
     };
+    const riffle_warnings_api *warnings = EXTENSION(WARNINGS);
+    warnings->take(r->context);
     for (size_t n = 0; n < LENGTH(known); n++) {
         riffle_random_desc desc = {.matrix = integer_matrix(r, RIFFLE_UINT32, 4, NULL),
                                    .distribution = RIFFLE_RANDOM_BITS,
@@ -73,6 +76,7 @@ static void random_gives_the_published_answers(void **state)
         rig_run(r, make(r, desc));
         assert_memory_equal(integer_download(r, desc.matrix), known[n].words, 4 * sizeof(int64_t));
     }
+    assert_string_equal(warnings->take(r->context), "");
 }
 
 static void random_counter_advances_with_carry(void **state)

@@ -82,6 +82,7 @@ static riffle_status raw_program_create(riffle_context *context, const riffle_pr
     TRY(source_check_code(context, &code));
 
     AUTO_TEXT text t = {0};
+    text_add(&t, "#define RF_RAW\n");
     source_add_preamble(&t, context, 1);
     text_add(&t, "#pragma clang diagnostic warning \"-Warray-bounds\"\n");
     TRY(add_defines(context, &t, &desc));
