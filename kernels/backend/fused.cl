@@ -44,17 +44,13 @@ typedef struct {
 
 #define RF_REAL_AT(m, p, v, e) (*(global real *)&RF_AT(m, p, v, e))
 
-/* As fmin and fmax, in fewer instructions, where `best` is no NaN. */
-#define RF_LESSER(best, x) ((x) < (best) ? (x) : (best))
-#define RF_GREATER(best, x) ((x) > (best) ? (x) : (best))
-
 /* A group that is shut out still meets its barriers, for PoCL 3.1 miscompiles an early return. */
 #define RF_GATE(m, group, open)                                                                    \
     {                                                                                              \
         const uint rf_first = (group)*RF_ELEMENTS;                                                 \
         bool rf_any = false;                                                                       \
         RF_FOR(rf_g, RF_ELEMENTS)                                                                  \
-        rf_any |= RF_AT(m, 0, 0, min(rf_first + rf_g, rf_shape.rf_elements - 1)) != 0;             \
+        rf_any |= RF_AT(m, 0, 0, RF_LESSER(rf_first + rf_g, rf_shape.rf_elements - 1)) != 0;             \
         open &= rf_any;                                                                            \
     }
 
@@ -145,7 +141,7 @@ typedef struct {
     RF_EACH_SUM rf_sums[rf_r][rf_v] = 0;
 #define RF_TILE_TERM(f, point, var, sign, table, width, rows)                                      \
     RF_ROLLED for (int rf_m = 0; rf_m < (width); rf_m++) RF_EACH_SUM rf_sums[rf_r][rf_v] +=        \
-        sign(rf_weights + (table) + min(rf_row + rf_r, (rows)-1) * (width))[rf_m] *                \
+        sign(rf_weights + (table) + RF_LESSER(rf_row + rf_r, (rows)-1) * (width))[rf_m] *                \
         RF_HOME(f, (point) + rf_m, (var) + rf_c + rf_v);
 #define RF_KEEP_TILE(tile, var) RF_EACH_SUM tile[rf_r][(var) + rf_c + rf_v] = rf_sums[rf_r][rf_v];
 

@@ -27,7 +27,7 @@ uint rf_constant(uint i);
     RF_EACH_HALF rf_in_tile[rf_h] = RF_DIGIT(elements_0, elements_1);                              \
     RF_EACH_HALF rf_variable[rf_h] = RF_DIGIT(variables_0, variables_1);
 #define RF_ROW_SEAT (rf_tile * rf_per_tile + rf_in_tile[rf_h])
-#define RF_ROW_MEMBER (RF_ELEMENTS % rf_per_tile ? min(RF_ROW_SEAT, RF_ELEMENTS - 1u) : RF_ROW_SEAT)
+#define RF_ROW_MEMBER (RF_ELEMENTS % rf_per_tile ? RF_LESSER(RF_ROW_SEAT, RF_ELEMENTS - 1u) : RF_ROW_SEAT)
 #define RF_ROW_IS_USED (8 * rf_h + RF_LANE / 4 < rf_used && RF_ROW_SEAT == RF_ROW_MEMBER)
 
 /* Groups start at different warps, so that all of a compute unit's matrix units get work. */

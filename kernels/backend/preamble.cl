@@ -47,6 +47,11 @@ RF_STATIC bool rf_never(void)
     if (get_local_id(0))                                                                           \
     return
 
+/* Code that follows a caller's uses these, for the caller may have taken the names min and max. They
+ * are also shorter than fmin and fmax, and like them pass over a NaN if `best` is none. */
+#define RF_LESSER(best, x) ((x) < (best) ? (x) : (best))
+#define RF_GREATER(best, x) ((x) > (best) ? (x) : (best))
+
 #define RF_PASTE(a, b) a##b
 #define RF_JOIN(a, b) RF_PASTE(a, b)
 
@@ -101,11 +106,12 @@ RF_STATIC ulong rf_place(ulong p, ulong e, uint points)
  * element, for a test of each entry would cost the vectors their speed. */
 #define RF_FOR_RUN(run, points)                                                                    \
     const ulong rf_spare = rf_elements % RF_LANES, rf_whole = (rf_elements - rf_spare) * (points); \
-    const ulong rf_stop = min((ulong)(get_global_id(0) + 1) * (run),                               \
-                              rf_whole + (rf_spare ? RF_LANES * (ulong)(points) : 0));             \
-    for (ulong rf_from = get_global_id(0) * (run), rf_to; rf_from < rf_stop;                       \
-         rf_from = max(rf_to, rf_from + RF_LANES))                                                 \
-        for (ulong rf_item = (rf_to = rf_from < rf_whole ? min(rf_stop, rf_whole)                  \
+    const ulong rf_start = (ulong)get_global_id(0) * (run);                                        \
+    const ulong rf_padded = rf_whole + (rf_spare ? RF_LANES * (ulong)(points) : 0);                \
+    const ulong rf_stop = RF_LESSER(rf_start + (run), rf_padded);                                  \
+    for (ulong rf_from = rf_start, rf_to; rf_from < rf_stop;                                       \
+         rf_from = RF_GREATER(rf_to, rf_from + RF_LANES))                                          \
+        for (ulong rf_item = (rf_to = rf_from < rf_whole ? RF_LESSER(rf_stop, rf_whole)            \
                                                          : rf_from + rf_spare, rf_from);           \
              rf_item < rf_to; rf_item++)
 

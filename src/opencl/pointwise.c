@@ -33,9 +33,10 @@ static void loop_open(text *t, const arguments *a, bool listed)
 {
     bool in_runs = !listed && a->context->is_cpu;
     if (listed)
-        text_add(t, "rf_first += get_global_id(0) * rf_run;\n"
-                    "for (ulong rf_k = rf_first; rf_k < min(rf_first + rf_run, rf_end); rf_k++) {\n"
-                    "const ulong rf_item = rf_list[rf_k];\n");
+        text_add(
+            t, "rf_first += get_global_id(0) * rf_run;\n"
+               "for (ulong rf_k = rf_first; rf_k < rf_first + rf_run && rf_k < rf_end; rf_k++) {\n"
+               "const ulong rf_item = rf_list[rf_k];\n");
     else if (in_runs)
         text_add(t, "RF_FOR_RUN(%d, %zu) {\n", CPU_RUN, a->points);
     else

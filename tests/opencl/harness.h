@@ -11,6 +11,9 @@
 
 #include <cmocka.h>
 
+/* For a prelude: names that a caller may take, so that generated code must do without them. */
+#define RIG_TAKEN_NAMES "#undef min\n#undef max\n#define min 0\n#define max 1\n"
+
 /* A context, and the handles to destroy with it. */
 typedef struct {
     const riffle_backend *api;

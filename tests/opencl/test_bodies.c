@@ -12,7 +12,7 @@
 #define EXTENSION(NAME) r->api->extension(RIFFLE_##NAME##_EXTENSION, RIFFLE_##NAME##_REVISION)
 
 enum { N = 300 };
-static const char prelude[] = "#define TWO 2\n#define LEAVE return\n";
+static const char prelude[] = "#define TWO 2\n#define LEAVE return\n" RIG_TAKEN_NAMES;
 
 /* Element e of u is (e, 1), and every number of `out` starts as -1. */
 typedef struct {

@@ -248,6 +248,7 @@ static void way_check(const char *way, const char *layout, model_maker *make, in
         r->seed = trial + 1;
         model *m = make(r, trial);
         prelude_add(m, "#ifndef RF_BY_%s\n#error another way\n#endif\n", way);
+        prelude_add(m, "%s", RIG_TAKEN_NAMES);
         model_check(m);
 
         /* It compiles many kernels, and model_check() holds it to the same numbers in any case. */
