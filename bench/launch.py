@@ -65,9 +65,11 @@ def microseconds(launch: Callable[[], object], finish: Callable[[], None]) -> li
 def main(rounds: int) -> None:
     context = riffle.Context("single")
     device = context.device
-    # PyOpenCL's wheel has a loader of its own, which may list the platforms in another order.
-    platform = next(p for p in cl.get_platforms() if p.name.strip() == device.platform)
-    same = platform.get_devices()[device.device_index]
+    # PyOpenCL's wheel has a loader of its own, which may find other platforms, in another order.
+    platforms = [p for p in cl.get_platforms() if p.name.strip() == device.platform]
+    if not platforms:
+        sys.exit(f"PyOpenCL lacks {device.platform}; name its library in OCL_ICD_VENDORS")
+    same = platforms[0].get_devices()[device.device_index]
     assert same.name.strip() == device.name, "the two have different devices"
     queue = cl.CommandQueue(cl.Context([same]))
     x = context.zeros(ITEMS)
