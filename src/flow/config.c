@@ -93,12 +93,35 @@ static void check_adjustables(document *doc, const settings *config)
     }
 }
 
+/* Whether any value has the constant's name as a word. */
+static bool is_mentioned(const document *doc, const char *name)
+{
+    g_autofree char *word = g_strdup_printf("\\b\\Q%s\\E\\b", name);
+    for (guint i = 0; i < doc->sections->len; i++) {
+        const GPtrArray *entries = ((const section *)doc->sections->pdata[i])->entries;
+        for (guint k = 0; k < entries->len; k++)
+            if (g_regex_match_simple(word, ((entry *)entries->pdata[k])->raw->str, G_REGEX_RAW, 0))
+                return true;
+    }
+    return false;
+}
+
+static void check_swept(document *doc, const settings *config, const char *name)
+{
+    if (!doc->problems->len && isnan(system_constant(config->system, name)) &&
+        !is_mentioned(doc, name))
+        value_problem(document_section(doc, "constants"), name,
+                      "no formula has this, so every value of the sweep would give the same flow");
+}
+
 flow_config *flow_config_parse(const char *name, const char *bytes, size_t size,
                                const settings_context *context, GError **error)
 {
     g_autoptr(document) doc = document_parse(name, bytes, size, error);
     if (!doc || !find_constants(doc, context, error))
         return NULL;
+    /* Reading turns the constants' formulas into numbers, and writes in the defaults. */
+    bool may_be_idle = context->constant && !is_mentioned(doc, context->constant);
 
     g_autoptr(flow_config) config = g_new(flow_config, 1);
     *config = (flow_config){.space.adjustables = context->adjustables, .kept = keeper_new()};
@@ -116,6 +139,8 @@ flow_config *flow_config_parse(const char *name, const char *bytes, size_t size,
         return NULL;
     }
     check_adjustables(doc, &config->space);
+    if (may_be_idle)
+        check_swept(doc, &config->space, context->constant);
     if (!document_verdict(doc, error))
         return NULL;
 

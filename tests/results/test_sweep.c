@@ -75,7 +75,10 @@ static void bad_input_is_refused_before_any_run(void **state G_GNUC_UNUSED)
     sandbox_refuse(box, 1, SWEEP "speed=1,2,1 polar.csv", "comes twice");
     sandbox_refuse(box, 1, SWEEP "speed=1 polar.txt", "ends in .csv");
     sandbox_refuse(box, 3, SWEEP "speed=1,0 polar.csv", "with speed = 0.0: .*stream that moves");
+    sandbox_write_config(box, "case.ini", couette, "constants/peed=1");
+    sandbox_refuse(box, 1, SWEEP "peed=1,2 polar.csv", "peed: no formula has this");
     sandbox_write_config(box, "case.ini", couette, "-reference");
+    sandbox_refuse(box, 1, SWEEP "nu=1 polar.csv", "needs \\[reference\\]");
     sandbox_refuse(box, 1, SWEEP "speed=1 polar.csv", "needs \\[reference\\]");
     sandbox_write_config(
         box, "case.ini", couette,
