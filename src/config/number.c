@@ -57,3 +57,8 @@ bool number_scan(const char **text, double *value)
     *text = at;
     return true;
 }
+
+bool number_is_plain(const char *text, double *value)
+{
+    return number_scan(&text, value) && !*text;
+}

@@ -18,4 +18,7 @@ void number_print(char *text, size_t size, double value, int precision, char sty
 /* Reads a finite decimal number and moves `text` past it. */
 bool number_scan(const char **text, double *value);
 
+/* The same for a text that must hold nothing else. */
+bool number_is_plain(const char *text, double *value);
+
 #endif

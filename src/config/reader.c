@@ -100,9 +100,8 @@ static void read_default_constants(reader *r)
     const section *s = document_find(r->doc, "DEFAULT");
     for (guint i = 0; s && i < s->entries->len; i++) {
         entry *e = s->entries->pdata[i];
-        const char *end = e->raw->str;
         double value = 0;
-        if (number_scan(&end, &value) && !*end && !is_variable(r, e->key))
+        if (number_is_plain(e->raw->str, &value) && !is_variable(r, e->key))
             add_constant(r, e, value, NULL);
     }
 }

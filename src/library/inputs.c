@@ -1,5 +1,6 @@
 #include "library/inputs.h"
 
+#include "base/shared_file.h"
 #include "library/mesh_arrays.h"
 
 #include <errno.h>
@@ -10,17 +11,6 @@ static void close_file(void *descriptor)
 {
     close(*(int *)descriptor);
     g_free(descriptor);
-}
-
-static bool write_all(int file, const char *bytes, size_t length)
-{
-    for (size_t done = 0; done < length;) {
-        ssize_t written = write(file, bytes + done, length - done);
-        if (written < 0 && errno != EINTR)
-            return false;
-        done += MAX(written, 0);
-    }
-    return true;
 }
 
 bool input_path(client *c, keeper *kept, riffle_input input, const char *usual, const char **path,
@@ -34,7 +24,7 @@ bool input_path(client *c, keeper *kept, riffle_input input, const char *usual, 
     int file = memfd_create("riffle", MFD_CLOEXEC);
     if (file >= 0)
         keeper_add(kept, g_memdup2(&file, sizeof file), close_file);
-    if (file < 0 || !write_all(file, input.bytes, input.length))
+    if (file < 0 || !shared_file_write(file, input.bytes, input.length, 0))
         return fail_as(error, RIFFLE_ERROR_MEMORY, "cannot keep a copy of %s: %s", name,
                        g_strerror(errno));
 

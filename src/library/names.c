@@ -8,12 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-static bool number_of(const entry *constant, double *value)
-{
-    const char *rest = constant->raw->str;
-    return number_scan(&rest, value) && !*rest;
-}
-
 static GPtrArray *new_list(riffle_flow *flow)
 {
     return keeper_add(flow->kept, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
@@ -33,9 +27,11 @@ bool flow_list_names(riffle_flow *flow, GError **error)
     if (!flow->config)
         return false;
     const GPtrArray *constants = document_section(flow->config, "constants")->entries;
-    for (guint i = 0; i < constants->len; i++)
-        if (number_of(constants->pdata[i], &(double){0}))
-            g_ptr_array_add(flow->constant_names, ((entry *)constants->pdata[i])->key);
+    for (guint i = 0; i < constants->len; i++) {
+        const entry *constant = constants->pdata[i];
+        if (number_is_plain(constant->raw->str, &(double){0}))
+            g_ptr_array_add(flow->constant_names, constant->key);
+    }
     return true;
 }
 
@@ -103,7 +99,7 @@ riffle_status riffle_flow_get_constant(const riffle_flow *flow, const char *name
         return status;
     GError *error = NULL;
     const entry *constant = flow_config_constant(flow->config, name, &error);
-    if (constant && !number_of(constant, value))
+    if (constant && !number_is_plain(constant->raw->str, value))
         fail(&error, "the constant '%.80s' is no number, but '%.80s'", name, constant->raw->str);
     return client_leave(flow->client, error, RIFFLE_ERROR_ARGUMENT);
 }

@@ -59,9 +59,8 @@ static void warn_of_other_constants(const job *j)
     for (guint i = 0; constants && i < now->len; i++) {
         const system_value *constant = &g_array_index(now, system_value, i);
         const entry *before = g_hash_table_lookup(constants->by_key, constant->name);
-        const char *digits = before ? before->raw->str : "";
         double was = 0;
-        if (number_scan(&digits, &was) && !*digits && was != constant->value)
+        if (before && number_is_plain(before->raw->str, &was) && was != constant->value)
             job_warn(j,
                      "Warning:  %s is %s, but %s was made with %s; its conservative variables are "
                      "taken as they are\n",

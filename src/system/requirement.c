@@ -11,7 +11,7 @@ static bool read_bound(const char *clause, const char *words, double *bound)
         return false;
     clause += strlen(words);
     clause += strspn(clause, " \t");
-    return number_scan(&clause, bound) && !*clause;
+    return number_is_plain(clause, bound);
 }
 
 requirement requirement_read(statement said)
