@@ -149,7 +149,6 @@ static void a_damaged_kernel_cache_is_rebuilt(void **state)
     g_autofree char *pocl = g_build_filename(g_get_user_cache_dir(), "pocl", "kcache", NULL);
     box->environment = g_environ_setenv(box->environment, "POCL_CACHE_DIR", pocl, false);
     box->environment = g_environ_setenv(box->environment, "XDG_CACHE_HOME", box->folder, true);
-    box->environment = g_environ_unsetenv(box->environment, "RIFFLE_CACHE");
     sandbox_succeed(box, 1, RUN);
 
     const char *const damages[] = {

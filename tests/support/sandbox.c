@@ -16,7 +16,8 @@ sandbox *sandbox_new(void)
     sandbox *box = g_new0(sandbox, 1);
     box->folder = g_dir_make_tmp("riffle-test-XXXXXX", NULL);
     assert_non_null(box->folder);
-    box->environment = g_get_environ();
+    /* Commands build the same programs again and again, which is quickest from saved binaries. */
+    box->environment = g_environ_unsetenv(g_get_environ(), "RIFFLE_CACHE");
 
     assert_non_null(g_getenv("RIFFLE_SOURCE_DIR"));
     g_autofree char *meshes = g_build_filename(g_getenv("RIFFLE_SOURCE_DIR"), "meshes", NULL);
