@@ -227,5 +227,6 @@ int main(void)
         cmocka_unit_test(a_point_outside_is_refused),
         cmocka_unit_test(mistakes_in_the_reference_values_are_named),
     };
+    sandboxes_save_no_binaries();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

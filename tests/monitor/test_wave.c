@@ -176,5 +176,6 @@ int main(void)
         cmocka_unit_test(single_precision_does_too),     cmocka_unit_test(ranks_make_no_difference),
         cmocka_unit_test(a_restart_makes_no_difference), cmocka_unit_test(averages_outlast_a_stop),
     };
+    sandboxes_save_no_binaries();
     return cmocka_run_group_tests(tests, run_reference, free_reference);
 }

@@ -116,5 +116,6 @@ int main(void)
         cmocka_unit_test(pyramids_with_random_bases_converge),
         cmocka_unit_test(hexahedra_converge),
     };
+    sandboxes_save_no_binaries();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -70,5 +70,6 @@ int main(void)
         cmocka_unit_test(the_entropy_filter),
         cmocka_unit_test(the_entropy_filter_at_order_4),
     };
+    sandboxes_save_no_binaries();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -281,5 +281,6 @@ int main(void)
         cmocka_unit_test(the_sample_channel_is_sound),
         cmocka_unit_test(a_point_outside_the_element_is_refused),
     };
+    sandboxes_save_no_binaries();
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,13 +11,21 @@
 
 enum { LONGEST_RUN_SECONDS = 600 };
 
+static bool saves_binaries = true;
+
+void sandboxes_save_no_binaries(void)
+{
+    saves_binaries = false;
+}
+
 sandbox *sandbox_new(void)
 {
     sandbox *box = g_new0(sandbox, 1);
     box->folder = g_dir_make_tmp("riffle-test-XXXXXX", NULL);
     assert_non_null(box->folder);
-    /* Commands build the same programs again and again, which is quickest from saved binaries. */
-    box->environment = g_environ_unsetenv(g_get_environ(), "RIFFLE_CACHE");
+    box->environment = saves_binaries
+                           ? g_environ_unsetenv(g_get_environ(), "RIFFLE_CACHE")
+                           : g_environ_setenv(g_get_environ(), "RIFFLE_CACHE", "off", true);
 
     assert_non_null(g_getenv("RIFFLE_SOURCE_DIR"));
     g_autofree char *meshes = g_build_filename(g_getenv("RIFFLE_SOURCE_DIR"), "meshes", NULL);

@@ -19,6 +19,10 @@ sandbox *sandbox_new(void);
 void sandbox_free(sandbox *box);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(sandbox, sandbox_free)
 
+/* Commands save their binaries, which pays where they build the same programs again and again. A
+ * test whose programs are mostly new calls this first. */
+void sandboxes_save_no_binaries(void);
+
 /* Results of type char * are for the caller to g_free. */
 char *sandbox_path(const sandbox *box, const char *name);
 bool sandbox_has(const sandbox *box, const char *name);
