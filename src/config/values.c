@@ -238,9 +238,9 @@ bool value_flag(section *s, const char *key, const char *fallback)
 
 double value_real(section *s, const char *key, const char *fallback)
 {
-    const char *text = value_text(s, key, fallback), *end = text;
+    const char *text = value_text(s, key, fallback);
     double value = NAN;
-    if (text && (!number_scan(&end, &value) || *end)) {
+    if (text && !number_is_plain(text, &value)) {
         reject(s, key, text, "a number");
         return NAN;
     }
