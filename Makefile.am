@@ -35,7 +35,7 @@ SOLVER_LIBS = libcommands.la $(LIBRARY_LIBS)
 
 # Tests link the solver unless they say otherwise.
 LDADD = libsupport.a $(SOLVER_LIBS) $(CMOCKA_LIBS)
-# Saving binaries would nearly double PoCL's compiling, which a program that is used once never repays.
+# Saving binaries would nearly double PoCL's compiling. For commands, tests/support/sandbox.h decides.
 AM_TESTS_ENVIRONMENT = export RIFFLE_BACKEND_PATH='$(abs_builddir)/.libs' RIFFLE_CACHE=off \
 	RIFFLE_SOURCE_DIR='$(abs_srcdir)' RIFFLE_BUILD_DIR='$(abs_builddir)';
 

@@ -78,6 +78,7 @@ static void bad_input_is_refused_before_any_run(void **state G_GNUC_UNUSED)
     sandbox_write_config(box, "case.ini", couette, "constants/peed=1");
     sandbox_refuse(box, 1, SWEEP "peed=1,2 polar.csv", "peed: no formula has this");
     sandbox_write_config(box, "case.ini", couette, "-reference");
+    /* No formula has nu, but the system does, so this gets as far as the next fault. */
     sandbox_refuse(box, 1, SWEEP "nu=1 polar.csv", "needs \\[reference\\]");
     sandbox_refuse(box, 1, SWEEP "speed=1 polar.csv", "needs \\[reference\\]");
     sandbox_write_config(
